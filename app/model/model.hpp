@@ -23,6 +23,13 @@ class Playback;
 struct History;
 struct Talk;
 
+/// A file of the view on the stage, in the format that its extension names.
+struct Export {
+  std::filesystem::path path;
+  int width = 0;
+  int height = 0;
+};
+
 /// The window's state, which knows nothing of drawing. Its parts are independent; the functions here are the few
 /// actions that touch several of them.
 class Model {
@@ -99,6 +106,7 @@ class Model {
   std::string view;                                  ///< The id of the panel on the stage. Change it with show().
   std::vector<std::string> wanted_panels;            ///< From show(), until the next frame.
   std::optional<std::filesystem::path> wanted_file;  ///< To be opened before the next frame, as if it were dropped.
+  std::optional<Export> wanted_export;               ///< To be written before the next frame.
   std::string colour = "value";                      ///< What the Threads view is coloured by; see Focus::colour.
   std::string page;                                  ///< See Focus::page.
   std::string buffer;                                ///< The buffer that the views prefer, by name. May be empty.

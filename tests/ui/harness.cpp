@@ -58,7 +58,7 @@ void UiTest::click_without_waiting(ImVec2 at, ImGuiMouseButton button) {
 
 void UiTest::click(ImVec2 at, ImGuiMouseButton button) {
   click_without_waiting(at, button);
-  window.settle();
+  wait();
 }
 
 void UiTest::drag(ImVec2 from, ImVec2 to) {
@@ -74,13 +74,13 @@ void UiTest::drag(ImVec2 from, ImVec2 to) {
   }
   io.AddMouseButtonEvent(ImGuiMouseButton_Left, false);
   window.frame();
-  window.settle();
+  wait();
 }
 
 void UiTest::wheel(ImVec2 at, float notches) {
   hover(at);
   ImGui::GetIO().AddMouseWheelEvent(0, notches);
-  window.settle();
+  wait();
 }
 
 void UiTest::press(ImGuiKeyChord keys) {
@@ -92,7 +92,7 @@ void UiTest::press(ImGuiKeyChord keys) {
     io.AddKeyEvent(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_), down);
     window.frame();
   }
-  window.settle();
+  wait();
 }
 
 void UiTest::type(const std::string& text) {

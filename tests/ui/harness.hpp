@@ -42,6 +42,8 @@ class UiTest : public testing::Test {
   void type(const std::string& text);
   /// Clicks a field, replaces its text and presses Enter.
   void enter(std::string_view name, const std::string& text);
+  /// What follows each of those.
+  virtual void wait() { window.settle(); }
 
   Color pixel(ImVec2 at);
   /// How many pixels in `area` are within `tolerance` of `color` in each channel.

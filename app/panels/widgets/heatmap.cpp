@@ -16,7 +16,9 @@ void Heatmap::begin(Ui& ui, std::string_view name, ImVec2 size, const Tiling& ti
                     float largest) {
   canvas_.begin(ui, name, size, {tiling.x.length(), tiling.y.length()}, largest);
   const Rect rect = canvas_.rect();
-  const Look look{canvas_.to_picture(rect.min), canvas_.scale(), rect.width(), rect.height(), ui.em, ui.theme.panel};
+  const float density = ImGui::GetIO().DisplayFramebufferScale.x;
+  const Look look{
+      canvas_.to_picture(rect.min), canvas_.scale(), rect.width(), rect.height(), ui.em, density, ui.theme.panel};
   if (tiling != tiling_ || look.background != look_.background) invalidate();
   tiling_ = tiling;
   const bool moved = look != look_;
@@ -76,7 +78,7 @@ void Heatmap::sample(Window window, const Source& source) {
 
 void Heatmap::paint(const Ui& ui) {
   if (!shader_) shader_.emplace("heatmap");
-  const float density = ImGui::GetIO().DisplayFramebufferScale.x;
+  const float density = look_.density;
   picture_.resize(static_cast<int>(look_.width * density), static_cast<int>(look_.height * density));
   const auto& [x, y] = tiling_;
   const auto f = [](auto number) { return static_cast<float>(number); };

@@ -66,6 +66,7 @@ class Heatmap {
     float width = 0;
     float height = 0;
     float em = 0;
+    float density = 0;  ///< Pixels for each of the window's coordinates.
     Color background = 0;
     bool operator==(const Look&) const = default;
   };
