@@ -22,6 +22,7 @@ include(cmake/Data.cmake)
 include(cmake/Precompiled.cmake)
 
 find_package(fmt REQUIRED)
+set(THREADS_PREFER_PTHREAD_FLAG ON)  # Or -pthread appears on the second configure, and everything is built again.
 find_package(Threads REQUIRED)
 
 foreach(folder engine/base engine/ptx engine/trace engine/compile engine/sim engine/gpu engine/analysis engine/run

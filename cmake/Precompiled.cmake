@@ -23,7 +23,7 @@ function(wg_precompile target)
       set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
     endif()
     add_custom_command(OUTPUT ${header}.gch DEPENDS ${header} COMMAND_EXPAND_LISTS VERBATIM
-      COMMAND ${CMAKE_CXX_COMPILER} ${flags} -std=c++${CMAKE_CXX_STANDARD} -fPIC "${options}"
+      COMMAND ${CMAKE_CXX_COMPILER} ${flags} -std=c++${CMAKE_CXX_STANDARD} -fPIC "${options}" -pthread
               "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
               "-idirafter$<JOIN:$<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>,;-idirafter>"
               -x c++-header ${header} -o ${header}.gch)
