@@ -20,7 +20,10 @@ Side in_symbol(Runtime& runtime, const void* symbol, std::size_t offset) {
 
 cudaError_t copy_flat(const char* name, void* to, const void* from, std::size_t size, cudaMemcpyKind kind,
                       Queue queue) {
-  return call(name, [&](Runtime& runtime) { copy(runtime, {flat(to), flat(from), {size}, kind}, queue); });
+  const cudaError_t result =
+      call(name, [&](Runtime& runtime) { copy(runtime, {flat(to), flat(from), {size}, kind}, queue); });
+  this_thread().short_array.reset();
+  return result;
 }
 
 cudaError_t to_symbol(const char* name, const void* symbol, const void* from, std::size_t size, std::size_t offset,
@@ -77,6 +80,8 @@ cudaError_t fill_box(const char* name, const Side& to, Box box, int value, Queue
 }  // namespace
 
 extern "C" {
+
+void __warpglassNoteArray(const void* array, size_t size) { this_thread().short_array = {address_of(array), size}; }
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind) {
   return copy_flat(__func__, to, from, size, kind, {});

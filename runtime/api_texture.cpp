@@ -26,7 +26,11 @@ TexelFormat format_of(const cudaChannelFormatDesc& channels) {
 cudaError_t allocate_array(const char* name, cudaArray_t* result, const cudaChannelFormatDesc* channels,
                            cudaExtent extent, unsigned flags) {
   return call(name, [&](Runtime& runtime) {
-    if ((flags & cudaArrayCubemap) != 0) fail("cubemap arrays are not supported");
+    if ((flags & cudaArrayCubemap) != 0) {
+      if (runtime.simulator() == nullptr) fail("cubemap arrays need the simulator: give --backend cpu");
+      require(extent.width == extent.height && extent.depth != 0 &&
+              ((flags & cudaArrayLayered) != 0 ? extent.depth % 6 == 0 : extent.depth == 6));
+    }
     require(extent.width != 0 && std::max({extent.width, extent.height, extent.depth}) <= kMaxExtent);
     auto array = std::make_shared<Array>(
         Array{.format = format_of(out(channels)),

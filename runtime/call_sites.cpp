@@ -38,21 +38,22 @@ std::string variable_in(std::string_view text) {
   return "";
 }
 
-}  // namespace
-
-std::string variable_in_call(std::string_view text, std::string_view function, unsigned nth) {
+/// The nth argument of the call of `function` that starts on the first line of `text`.
+std::string_view argument_of(std::string_view text, std::string_view function, unsigned nth) {
   const std::size_t call = text.substr(0, text.find('\n')).find(function);
   if (call == std::string_view::npos) return "";
   int depth = 0;
   for (std::size_t start = text.find('(', call), at = start; at < text.size(); ++at) {
     depth += (text[at] == '(' || text[at] == '[') - (text[at] == ')' || text[at] == ']');
     if (depth > 1 || (depth == 1 && text[at] != ',')) continue;
-    if (nth-- == 0) return variable_in(text.substr(start + 1, at - start - 1));
+    if (nth-- == 0) return text.substr(start + 1, at - start - 1);
     if (depth == 0) break;
     start = at;
   }
   return "";
 }
+
+}  // namespace
 
 void CallSites::add_source(const compile::Unit& unit) {
   units_.push_back({{unit.source.path}, unit.path});
@@ -102,12 +103,16 @@ ptx::SourceLine CallSites::line(CallSite site) {
 }
 
 std::string CallSites::argument(CallSite site, std::string_view function, unsigned nth) {
+  return variable_in(argument_text(site, function, nth));
+}
+
+std::string CallSites::argument_text(CallSite site, std::string_view function, unsigned nth) {
   const ptx::SourceLine place = line(site);
   const auto source = std::ranges::find(sources_, place.file, &ptx::SourceFile::path);
   if (source == sources_.end() || place.line == 0) return "";
   std::string_view text = source->text;
   for (std::uint32_t skipped = 1; skipped < place.line; ++skipped) text.remove_prefix(text.find('\n') + 1);
-  return variable_in_call(text, function, nth);
+  return std::string(argument_of(text, function, nth));
 }
 
 }  // namespace wg::runtime

@@ -25,6 +25,8 @@ class CallSites {
   /// The variable in the nth argument of a call on that line, such as d_a in `cudaMalloc((void**)&d_a, n)`. Empty if
   /// the line doesn't show it.
   std::string argument(CallSite site, std::string_view function, unsigned nth);
+  /// All of that argument.
+  std::string argument_text(CallSite site, std::string_view function, unsigned nth);
   const std::vector<ptx::SourceFile>& sources() const { return sources_; }
 
  private:
@@ -37,8 +39,5 @@ class CallSites {
   std::vector<ptx::SourceLine> lines_;  ///< Of the sites that are resolved, which are the earliest.
   std::map<Address, ptx::SourceLine> frames_;
 };
-
-/// The variable in the nth argument of the call of `function` that starts on the first line of `text`.
-std::string variable_in_call(std::string_view text, std::string_view function, unsigned nth);
 
 }  // namespace wg::runtime

@@ -39,6 +39,12 @@ std::string name_of(Runtime& runtime, const Side& side, bool is_target) {
   return !name.empty() ? name : is_target ? "the destination" : "the source";
 }
 
+/// A matrix's first row, as in `a[0]` or `*a`, often stands for all of it, and a struct's first member for the struct.
+bool is_whole_variable(Runtime& runtime, bool is_target) {
+  const std::string text = runtime.sites.argument_text(runtime.call_site(), runtime.call_name(), is_target ? 0 : 1);
+  return !text.empty() && text.find_first_of("*[.>(") == std::string::npos;
+}
+
 void check_bounds(Runtime& runtime, const Side& side, Box box, bool is_target) {
   const std::uint64_t reach = box.reach(side);
   const std::string_view verb = is_target ? "writes" : "reads";
@@ -72,6 +78,9 @@ void check_bounds(Runtime& runtime, const Side& side, Box box, bool is_target) {
     refuse(runtime, fmt::format("is given {}, which is a cudaArray and no address", name_of(runtime, side, is_target)),
            "Nothing is copied. Use cudaMemcpy2DToArray or cudaMemcpy2DFromArray.");
   }
+  if (const auto array = runtime.thread().short_array;
+      array && array->base == side.address && is_whole_variable(runtime, is_target))
+    return check_room(array->base, array->size, nullptr);
   if (const auto block = find_heap_block(side.address)) return check_room(block->base, block->size, nullptr);
   if (!is_mapped(side.address, reach)) {
     refuse(runtime,

@@ -76,10 +76,13 @@ void Journal::report(const Finding& finding, const std::vector<ptx::SourceFile>&
   std::fputs(analysis::format_finding(finding, sources).c_str(), stderr);
 }
 
-void Journal::hint(const Finding& hint) {
+void Journal::hint(const Finding& hint, const std::vector<ptx::SourceFile>& sources) {
   if (!is_new(hint)) return;
   timeline_.hints.push_back(hint);
   report_.add_hint(hint);
+  if (!settings_.hints) return;
+  std::fflush(stdout);
+  fmt::print(stderr, "hint: {}", analysis::format_finding(hint, sources));
 }
 
 HostTimeline Journal::timeline() {

@@ -38,7 +38,7 @@ class Journal {
   /// Prints it at once, unless its line already has one of its kind.
   void report(const Finding& finding, const std::vector<ptx::SourceFile>& sources);
   void report(const Finding& finding) { report(finding, sites_.sources()); }
-  void hint(const Finding& hint);
+  void hint(const Finding& hint, const std::vector<ptx::SourceFile>& sources);
 
   const std::vector<Finding>& findings() const { return timeline_.findings; }
   run::Report& report_file() { return report_; }

@@ -10,7 +10,9 @@
 #include <string>
 
 #include "runtime/handles.hpp"
+#include "runtime/host_process.hpp"
 #include "runtime/modules.hpp"
+#include "runtime/pace.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/streams.hpp"
 
@@ -33,6 +35,7 @@ struct ThreadState {
   cudaError_t last_error = cudaSuccess;
   std::vector<Configuration> configurations;  ///< Between <<<>>> and its kernel's stub.
   std::optional<CallSite> launch_site;        ///< Of the <<<>>> whose stub is running. The stub has the kernel's line.
+  std::optional<HeapBlock> short_array;       ///< One that the next copy is larger than: see warpglass_arrays.h.
   std::map<int, std::shared_ptr<Stream>> own_streams;  ///< cudaStreamPerThread, by device.
 };
 
@@ -94,6 +97,7 @@ class Runtime {
   Modules modules{allocations};
   Streams streams{journal};
   analysis::StreamRaces races;
+  Pace pace{settings.fast};
   Handles<Stream, cudaStream_t> stream_handles;
   Handles<Event, cudaEvent_t> events;
   Handles<Array, cudaArray_t> arrays;

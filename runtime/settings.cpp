@@ -34,6 +34,7 @@ std::filesystem::path path_of(const char* variable) {
 
 Settings read_settings() {
   Settings settings{.fast = number_of("WARPGLASS_FAST") != 0,
+                    .hints = number_of("WARPGLASS_HINTS") != 0,
                     .seed = number_of("WARPGLASS_SEED"),
                     .step_budget = number_of("WARPGLASS_STEP_BUDGET"),
                     .report = path_of("WARPGLASS_REPORT"),

@@ -12,6 +12,7 @@ struct Settings {
   run::Target target;
   int device_count = 1;
   bool fast = false;
+  bool hints = false;  ///< Print them too.
   std::uint64_t seed = 0;
   std::uint64_t step_budget = 0;  ///< 0 for the simulator's own.
   std::filesystem::path report;

@@ -92,10 +92,10 @@ void Streams::run(const Queued& queued) {
   double& free_at = free_at_[{queued.device, queued.work.unit}];
   const double start =
       std::max({queued.called, end_of(queued.order.clock), queued.work.unit == Unit::None ? 0 : free_at});
+  journal_.event(queued.event).start = start;
   const double end = free_at = start + (queued.work.run ? queued.work.run(queued.order, queued.event) : 0);
   ends_[queued.order.stream].push_back(end);
   HostEvent& event = journal_.event(queued.event);
-  event.start = start;
   event.end = end;
   event.ran = true;
 }

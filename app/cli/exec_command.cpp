@@ -29,6 +29,7 @@ class Exec final : public Command {
     options.flag("--optimized", optimized_, "Compile device code as nvcc does by default");
     options.flag("--as-written", as_written_, "Compile device code with -G, which keeps every branch");
     options.flag("--fast", fast_, "Results only: no counters, and no checks beyond memory safety");
+    options.flag("--hints", hints_, "Print advice on speed, and on what works but deserves a word");
     options.add("--seed", seed_, "The simulator's order of blocks and warps");
     options.add("--step-budget", step_budget_, "Steps that one warp may take before it counts as a hang");
     options.add("--report", report_, "Write launches and findings to this JSON file");
@@ -51,7 +52,8 @@ class Exec final : public Command {
         ours.push_back(*word);
         if (word->find('=') == std::string::npos && word + 1 != words.end()) ours.push_back(*++word);
       } else {
-        (is_one_of({"--optimized", "--as-written", "--fast", "--help", "-h"}) ? ours : nvcc_words_).push_back(*word);
+        (is_one_of({"--optimized", "--as-written", "--fast", "--hints", "--help", "-h"}) ? ours : nvcc_words_)
+            .push_back(*word);
       }
     }
     words = ours;
@@ -78,6 +80,7 @@ class Exec final : public Command {
     set("WARPGLASS_DEVICE", !target_.device.empty(), target_.device);
     set("WARPGLASS_DEVICE_COUNT", device_count_ != 1, std::to_string(device_count_));
     set("WARPGLASS_FAST", fast_, "1");
+    set("WARPGLASS_HINTS", hints_, "1");
     set("WARPGLASS_SEED", seed_ != 0, std::to_string(seed_));
     set("WARPGLASS_STEP_BUDGET", step_budget_ != 0, std::to_string(step_budget_));
     set("WARPGLASS_REPORT", !report_.empty(), report_);
@@ -91,6 +94,7 @@ class Exec final : public Command {
   bool optimized_ = false;
   bool as_written_ = false;
   bool fast_ = false;
+  bool hints_ = false;
   std::uint64_t seed_ = 0;
   std::uint64_t step_budget_ = 0;
   std::string report_;

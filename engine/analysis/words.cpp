@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <ranges>
 
+#include "engine/ptx/local_arrays.hpp"
 #include "engine/ptx/names.hpp"
 
 namespace wg::analysis {
@@ -25,6 +26,23 @@ const ptx::Variable* find_variable(const ptx::Module& module, const std::string&
     if (own != function.variables.end()) return &*own;
   }
   return nullptr;
+}
+
+const ptx::SourceVariable* find_local(const ptx::Module& module, const Region& region) {
+  for (const ptx::Function& function : module.functions) {
+    for (const ptx::Local& local : function.locals) {
+      if (local.source.name == region.name && ptx::size_of(local.source) == region.size) return &local.source;
+    }
+  }
+  return nullptr;
+}
+
+void name_variable(const ptx::SourceVariable& source, ArrayName& array) {
+  array.name = source.name;
+  array.element_size = source.is_pointer ? sizeof(Address) : source.type.size;
+  array.form = source.extents.empty() ? ArrayName::Form::Scalar : ArrayName::Form::Array;
+  if (!source.extents.empty()) array.inner_extents.assign(source.extents.begin() + 1, source.extents.end());
+  std::erase(array.inner_extents, 0);
 }
 
 /// Of the pointer parameters in [lowest, highest], the one nearest below `address`, or failing that nearest above.
@@ -75,19 +93,15 @@ ArrayName name_region(const LaunchContext& context, const Region& region, std::u
     if (pointer) return first ? *first : *pointer;
   }
   if (region.space == ptx::Space::Local) {
-    array.name = "the thread's local memory";
+    array.name = region.name.empty() ? "a local array" : region.name;
+    if (const ptx::SourceVariable* source = find_local(context.module(), region)) name_variable(*source, array);
   } else if (region.kind == AllocationKind::Heap) {
     array.name = "a block from malloc";
   } else if (region.name.empty()) {
     array.name = region.space == ptx::Space::Shared ? "dynamic shared memory" : "an allocation";
   } else if (const ptx::Variable* variable = find_variable(context.module(), region.name);
              variable && variable->source.type.size != 0) {
-    const ptx::SourceVariable& source = variable->source;
-    array.name = source.name;
-    array.element_size = source.is_pointer ? sizeof(Address) : source.type.size;
-    array.form = source.extents.empty() ? ArrayName::Form::Scalar : ArrayName::Form::Array;
-    if (!source.extents.empty()) array.inner_extents.assign(source.extents.begin() + 1, source.extents.end());
-    std::erase(array.inner_extents, 0);
+    name_variable(variable->source, array);
   } else {
     array.name = ptx::variable_name(region.name);
   }

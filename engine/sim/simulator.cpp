@@ -32,6 +32,7 @@ struct Simulator::State {
   Textures textures;
   std::map<ModuleId, LoadedModule> modules;
   ModuleId next_module = 0;
+  std::vector<Launch> children;
 
   LoadedModule& module(ModuleId id) {
     if (!modules.contains(id)) fail("module {} is not loaded", id);
@@ -74,6 +75,8 @@ void Simulator::adopt_shared(Address base, std::shared_ptr<const Bytes> bytes, s
 }
 
 void Simulator::free(Address base) { state_->memory.free(base); }
+
+std::vector<Launch> Simulator::take_children() { return std::exchange(state_->children, {}); }
 
 void Simulator::set_heap_limit(std::uint64_t bytes) { state_->memory.set_heap_limit(bytes); }
 
@@ -186,6 +189,7 @@ Outcome Simulator::launch(const Launch& launch, const LaunchOptions& options) {
   state_->memory.sweep_heap();
   Grid grid(launch, options, state_->device, state_->memory, state_->textures, code);
   const bool finished = run_blocks(grid, state_->threads);
+  state_->children = grid.children.take();
   Outcome outcome = grid.take_outcome();
   outcome.stopped = !finished && grid.stop_requested();
   outcome.time_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();

@@ -42,6 +42,9 @@ class Simulator final : public Executor {
   void adopt(Address base, std::span<std::byte> bytes, AllocationKind kind, std::string name);
   /// Likewise, but the simulator shares the bytes, and copies a page only when a lone block first touches it.
   void adopt_shared(Address base, std::shared_ptr<const Bytes> bytes, std::string name);
+  /// What the threads of the last launch have launched, in an order in which the caller may run it: each with all its
+  /// own children, before the next.
+  std::vector<Launch> take_children();
   /// How much malloc in device code may hand out, as cudaLimitMallocHeapSize sets it.
   void set_heap_limit(std::uint64_t bytes);
   /// For each byte, whether anything has written it. Fast launches keep no such record, so what they could have written

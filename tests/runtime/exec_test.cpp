@@ -13,8 +13,8 @@ class Host : public testing::Test {
     ASSERT_EQ(built.status, 0) << built.errors;
   }
 
-  Ending run(const std::string& name, bool mended = false) const {
-    std::vector<std::string> words{"env", "WARPGLASS_DEVICE_COUNT=2", scratch_ / "host", name};
+  Ending run(const std::string& name, bool mended = false, const char* setting = "WARPGLASS_DEVICE_COUNT=2") const {
+    std::vector<std::string> words{"env", setting, scratch_ / "host", name};
     if (mended) words.emplace_back("mended");
     return run_command(words);
   }
@@ -34,6 +34,7 @@ TEST_F(Host, EachMistakeIsFoundOnItsLineAndItsTwinIsClean) {
                                                                                    {"exit", "unsynchronized-exit"},
                                                                                    {"malloc", "invalid-copy"},
                                                                                    {"vector", "invalid-copy"},
+                                                                                   {"stack", "invalid-copy"},
                                                                                    {"unwritten", "unwritten-output"},
                                                                                    {"peer", "out-of-bounds"}}) {
     const Ending wrong = run(name);
@@ -66,6 +67,31 @@ TEST_F(Host, EndingsAreExplained) {
   EXPECT_EQ(lacking.status, 2);
   EXPECT_TRUE(contains(lacking.errors, "calls cudaIpcCloseMemHandle"));
   EXPECT_TRUE(contains(run("library").errors, "closed libraries"));
+}
+
+TEST_F(Host, ADirectionPicksItsFaceOfACubemap) { EXPECT_EQ(run("cubemap").output, "10 12 14 11 13 15 "); }
+
+TEST_F(Host, HintsArePrintedOnRequest) {
+  EXPECT_EQ(run("hint").errors, "");
+  const Ending asked = run("hint", false, "WARPGLASS_HINTS=1");
+  EXPECT_TRUE(contains(asked.errors, "same value stores")) << asked.errors;
+  EXPECT_EQ(asked.status, 0);
+}
+
+TEST(Exec, KernelsLaunchKernels) {
+  const auto exec = [](std::vector<std::string> words) {
+    words.insert(words.begin(), {warpglass_program(), "exec", test_data("runtime/programs/children.cu"), "-rdc=true"});
+    return run_command(words);
+  };
+  for (const char* mode : {"--optimized", "--fast"}) {
+    const Ending right = exec({mode, "--backend", "cpu"});
+    EXPECT_EQ(right.output, "2 3 22 23 42 43 62 63\ncudaSuccess\n") << right.errors;
+    EXPECT_EQ(right.status, 0);
+  }
+  const Ending overrun = exec({"--", "overrun"});
+  EXPECT_EQ(summary(overrun), "out-of-bounds:10");
+  EXPECT_EQ(overrun.output, "cudaErrorIllegalAddress\n");
+  EXPECT_EQ(summary(exec({"--", "forever"})), "hang:28");
 }
 
 TEST(Exec, CallsAnswerAsNvidiasRuntimeDoes) {

@@ -58,6 +58,15 @@ TEST_P(Faults, AnArrayIsOverrunInEverySpace) {
   EXPECT_EQ(guilty(rig.run("overrun_shared", kWarp, rig.zeros(32), -2), Kind::OutOfBounds).threads, 2);
 }
 
+TEST_P(Faults, EachLocalArrayHasItsOwnBounds) {
+  innocent(rig.run("overrun_into_neighbour", kWarp, rig.zeros(32), 0));
+  for (const int by : {1, -1}) {
+    const Fault fault = guilty(rig.run("overrun_into_neighbour", kWarp, rig.zeros(32), by), Kind::OutOfBounds);
+    EXPECT_EQ(fault.threads, 8) << "four lanes leave each array, and one of the two overruns stays inside the frame";
+    EXPECT_EQ(fault.region->size, 32);
+  }
+}
+
 TEST_P(Faults, UndefinedBytesMayBeMovedButNotComputedWith) {
   const Fault fault = guilty(rig.run("through_shared", kWarp, rig.empty(128), rig.zeros(32), 1), Kind::Uninitialized);
   EXPECT_TRUE(contains(rig.line_at(fault.related.at(0)), "// fetch"));
@@ -108,6 +117,12 @@ TEST_P(Faults, ALoneThreadGetsMoreInstructionsThanAFullWarp) {
   rig.options.step_budget = GetParam() == ptx::Mode::Optimized ? 600'000 : 3'000'000;
   innocent(rig.run("long_sum", {{1}, {1}}, rig.zeros(32), 100'000));
   guilty(rig.run("long_sum", kWarp, rig.zeros(32), 100'000), Kind::StepBudget);
+}
+
+TEST_P(Faults, AWarpThatStillReachesNewElementsIsNoHang) {
+  rig.options.step_budget = 10'000;
+  innocent(rig.run("sweep", {{1}, {1}}, rig.zeros(300'000), 300'000, 300'000));
+  guilty(rig.run("sweep", {{1}, {1}}, rig.zeros(300'000), 1'000, 300'000), Kind::StepBudget);
 }
 
 TEST_P(Faults, RecursionHasAnEnd) {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "engine/gpu/rewrite/extent_guard.hpp"
-#include "engine/gpu/rewrite/origins.hpp"
 #include "engine/gpu/rewrite/passes.hpp"
 #include "engine/gpu/rewrite/snippets.hpp"
+#include "engine/ptx/origins.hpp"
 #include "engine/trace/counters.hpp"
 #include "engine/trace/shape.hpp"
 
@@ -16,7 +16,7 @@ using ptx::Space;
 /// the lanes that may still make the access.
 class AccessGuard {
  public:
-  AccessGuard(FunctionEdit& edit, const Origins& origins, ptx::InstructionId id, const Access& access)
+  AccessGuard(FunctionEdit& edit, const ptx::Origins& origins, ptx::InstructionId id, const Access& access)
       : edit_(edit), id_(id), access_(access), original_(edit.module.instructions[id]), space_(original_.space()) {
     origin_ = origins.of(original_.operands[access.operand]);
     if (!origin_) return;
@@ -139,14 +139,14 @@ class AccessGuard {
   Access access_;
   const ptx::Instruction& original_;
   Space space_;
-  std::optional<Origin> origin_;
+  std::optional<ptx::Origin> origin_;
   const ptx::Variable* variable_ = nullptr;  ///< That of `origin_`, if the access can be held to it.
 };
 
 }  // namespace
 
 void guard_accesses(FunctionEdit& edit) {
-  const Origins origins(edit.module, edit.function);
+  const ptx::Origins origins(edit.module, edit.function);
   for (ptx::InstructionId id = edit.function.first; id < edit.function.end; ++id) {
     if (const auto access = access_of(edit.module.instructions[id])) AccessGuard(edit, origins, id, *access).apply();
   }

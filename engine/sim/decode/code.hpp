@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/ptx/local_arrays.hpp"
 #include "engine/ptx/module.hpp"
 #include "engine/trace/events.hpp"
 
@@ -69,6 +70,7 @@ struct Op {
   bool is_copy = false;
   std::vector<Value> results;
   std::vector<Value> sources;
+  const ptx::LocalArray* local_array = nullptr;  ///< For an access, the one that its address comes from.
   Handler inner = nullptr;  ///< What `run` calls, if it only sets the rounding mode or cannot follow its plan.
 
   /// An access has these if it can be quicker for addresses that never change. `planner` then works out their pattern
@@ -132,6 +134,7 @@ struct Segment {
 struct FunctionCode {
   const ptx::Function* function = nullptr;
   std::vector<Segment> segments;  ///< Empty if the function is only declared, or the kernel cannot reach it.
+  std::optional<ptx::LocalArrays> local_arrays;
   /// Computes, once for each register file, all that is the same in every block and every call.
   std::vector<Op> prologue;
   std::uint32_t changing_bytes = 0;  ///< The start of the register file; the prologue's results follow.

@@ -108,6 +108,7 @@ std::unique_ptr<KernelCode> decode(const ptx::Module& module, const ptx::Functio
     FunctionCode& function = code->functions[index];
     if (!function.function->defined) continue;
     const ptx::ControlFlow flow = ptx::control_flow(module, *function.function);
+    function.local_arrays.emplace(module, *function.function);
     Decoder decoder(*code, function, layout, options);
     link_segments(module, flow, decode_blocks(module, flow, decoder, function.segments), function.segments);
     std::vector<Width> values = decoder.values();

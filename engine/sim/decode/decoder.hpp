@@ -53,6 +53,7 @@ class Decoder {
   const ptx::Variable* variable(const ptx::Operand& operand) const;
   /// Where a .param variable is in its frame.
   Extent extent_of(const ptx::Operand& operand) const;
+  const ptx::LocalArray* local_array(const ptx::Operand& address) const { return function_.local_arrays->of(address); }
   bool is_kernel_parameter(const ptx::Operand& operand) const;
 
   /// An operand as a value that is as wide as `type`.

@@ -40,6 +40,8 @@ void remember(Warp& warp, const Op& op, const Reach& reach) {
 
 void announce_move(Warp& warp, const Op& op, Access& access, const Reach& reach,
                    AccessEvent::Pattern pattern = AccessEvent::Pattern::Unknown) {
+  if (warp.budget.is_watching() && reach.storage->region.space == Space::Global) [[unlikely]]
+    warp.budget.note(op.cache, access.addresses[std::countr_zero(reach.lanes)]);
   if (!warp.block.audience.wants(Observer::kAccesses | Observer::kPrivateAccesses)) return;
   AccessEvent event = access.event(warp, reach);
   event.pattern = pattern;
@@ -52,6 +54,7 @@ void announce_move(Warp& warp, const Op& op, Access& access, const Reach& reach,
 
 Access::Access(const Warp& warp, const Op& op, AccessKind what, LaneMask lanes)
     : Access(op.site, what, op.modifiers.space, op.modifiers.size, lanes) {
+  local_array = op.local_array;
   if (op.sources[0].width == Width::Wide) {
     const auto* base = warp.lanes<std::uint64_t>(op.a);
     for (unsigned lane = 0; lane < kWarpSize; ++lane) addresses[lane] = base[lane] + op.immediate;
@@ -60,6 +63,12 @@ Access::Access(const Warp& warp, const Op& op, AccessKind what, LaneMask lanes)
     const auto offset = static_cast<std::uint32_t>(op.immediate);
     for (unsigned lane = 0; lane < kWarpSize; ++lane) addresses[lane] = base[lane] + offset;
   }
+}
+
+Region Access::bounds_in(const Storage& storage) const {
+  if (local_array == nullptr || storage.region.space != Space::Local) return storage.region;
+  return {Space::Local,     AllocationKind::Variable, storage.region.base + local_array->offset, local_array->size, 0,
+          local_array->name};
 }
 
 std::optional<Reach> Access::next(Warp& warp) {
@@ -78,9 +87,12 @@ std::optional<Reach> Access::next(Warp& warp) {
     const bool read_only =
         storage != nullptr && (storage->region.space == Space::Const || storage == &warp.block.grid.arguments);
     if (storage != nullptr && !storage->freed && !(read_only && kind != AccessKind::Load)) {
+      const bool in_array = local_array != nullptr && storage->region.space == Space::Local;
+      const Address base = storage->region.base + (in_array ? local_array->offset : 0);
+      const std::uint64_t room = in_array ? local_array->size : storage->region.size;
       for (const unsigned lane : Lanes{left}) {
         const Address own = addresses[lane] - reach.shift;
-        if (!storage->holds(own, size) || (own & (alignment - 1)) != 0) continue;
+        if (own - base >= room || size > room - (own - base) || (own & (alignment - 1)) != 0) continue;
         reach.lanes |= lane_bit(lane);
         addresses[lane] = own;
         storage->fetch(own - storage->region.base, size);
@@ -97,7 +109,7 @@ std::optional<Reach> Access::next(Warp& warp) {
 void Access::report(Warp& warp, const Storage* storage, Space in, unsigned lane, Address address) const {
   Fault fault{.site = warp.frame->site_of(site), .access = kind, .space = in, .address = address, .size = size};
   if (storage != nullptr) {
-    fault.region = storage->region;
+    fault.region = bounds_in(*storage);
     fault.space = storage->region.space;
     if (storage->freed) {
       fault.kind = Fault::Kind::UseAfterFree;

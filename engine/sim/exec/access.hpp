@@ -24,8 +24,9 @@ struct Access {
   std::uint32_t size = 0;
   std::uint32_t alignment = 0;
   LaneMask left = 0;
-  LaneMask changed = 0;  ///< Of a store, as in AccessEvent.
-  Addresses addresses;   ///< `next` turns those of the lanes it returns into addresses in their storage's space.
+  LaneMask changed = 0;                          ///< Of a store, as in AccessEvent.
+  const ptx::LocalArray* local_array = nullptr;  ///< As in the op.
+  Addresses addresses;  ///< `next` turns those of the lanes it returns into addresses in their storage's space.
 
   /// With the addresses of `op`: its first source, plus its immediate.
   Access(const Warp& warp, const Op& op, AccessKind what, LaneMask lanes);
@@ -40,6 +41,8 @@ struct Access {
   AccessEvent event(const Warp& warp, const Reach& reach);
 
  private:
+  /// The storage's region, or the part of it that is the local array.
+  Region bounds_in(const Storage& storage) const;
   void report(Warp& warp, const Storage* storage, ptx::Space in, unsigned lane, Address address) const;
 
   bool announced_ = false;

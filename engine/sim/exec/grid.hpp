@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/sim/decode/code.hpp"
+#include "engine/sim/exec/children.hpp"
 #include "engine/sim/exec/taint.hpp"
 #include "engine/sim/memory/global_memory.hpp"
 #include "engine/sim/memory/textures.hpp"
@@ -45,6 +46,7 @@ class Grid {
   Storage arguments;      ///< The kernel's parameters, in window 0 of local memory.
   Address workspace = 0;  ///< The barrier of a cooperative launch.
   Causes causes;
+  Children children;
 
  private:
   Bytes argument_bytes_;

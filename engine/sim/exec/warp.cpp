@@ -6,16 +6,6 @@
 #include "engine/base/error.hpp"
 
 namespace wg::sim {
-namespace {
-
-/// A lone thread's instructions are cheap to check, and courses begin with one that loops over a whole array. So it
-/// gets more of them than a full warp, whose endless loop must still be named within seconds.
-bool is_past(std::uint64_t budget, std::uint64_t instructions, LaneMask alive) {
-  constexpr std::uint64_t kStepsWithSeveralThreads = 5;
-  return instructions * (std::has_single_bit(alive) ? 1 : kStepsWithSeveralThreads) > budget;
-}
-
-}  // namespace
 
 Warp::Warp(Block& of, std::uint32_t number) : block(of), index(number) {
   free_frame(block.code->functions[block.code->entry]).reset(false);
@@ -32,6 +22,7 @@ void Warp::start() {
   if (!block.grid.checked) return;
   kernel.reset(true);
   taints.clear();
+  budget.start();
   carry = 0;
 }
 
@@ -67,17 +58,17 @@ inline bool Warp::select(Path& path) {
 }
 
 Warp::Status Warp::run(std::uint64_t quantum, unsigned patience) {
-  pause_at_ = steps_ + quantum;
+  pause_at_ = steps_ + (budget.is_watching() ? std::min(quantum, StepBudget::kReviewEvery) : quantum);
   outermost_loop_.reset();
   for (Path path; select(path);) {
     run_path(path, patience);
     if (!can_run()) break;
     if (steps_ < pause_at_) continue;
-    if (block.grid.checked && is_past(block.grid.options.step_budget, steps_, alive)) report_step_budget();
+    if (block.grid.checked && budget.is_spent(block.grid.options.step_budget, steps_, alive)) report_step_budget();
     return Status::Paused;
   }
   if (alive == 0) return Status::Exited;
-  if (block.grid.checked && is_past(block.grid.options.step_budget, steps_, alive) && outermost_loop_)
+  if (block.grid.checked && outermost_loop_ && budget.is_spent(block.grid.options.step_budget, steps_, alive))
     report_step_budget();
   if (!can_run()) return Status::Waiting;
   for (Path& path : parked_) {

@@ -8,6 +8,7 @@
 #include "engine/sim/exec/block.hpp"
 #include "engine/sim/exec/frame.hpp"
 #include "engine/sim/exec/loop_watch.hpp"
+#include "engine/sim/exec/step_budget.hpp"
 #include "engine/sim/exec/taint.hpp"
 
 namespace wg::sim {
@@ -89,6 +90,7 @@ class Warp {
   Tally barrier_result;
   Taints taints;
   LoopWatch loops;
+  StepBudget budget;
   Exchange exchange;
 
  private:

@@ -22,6 +22,7 @@ Op& emit_access(Decoder& decoder, Handlers for_word_address, Handlers for_wide_a
       decoder.emit(is_short ? for_word_address : for_wide_address, std::move(results), std::move(sources), Flow::Own);
   op.immediate = address.bits;
   op.cache = decoder.new_cache_entry();
+  op.local_array = decoder.local_array(address);
   op.modifiers.space = space;
   op.modifiers.size = size;
   op.pure = false;
@@ -29,9 +30,10 @@ Op& emit_access(Decoder& decoder, Handlers for_word_address, Handlers for_wide_a
 }
 
 std::uint8_t decode_place(Decoder& d, const ptx::Operand& place, Type coordinate, std::vector<Value>& sources) {
-  constexpr std::array<std::uint8_t, 5> kGeometries{1, 2, 3, 1 | kLayered, 2 | kLayered};
-  const std::uint8_t geometry = kGeometries[d.one_of({"1d", "2d", "3d", "a1d", "a2d"})];
-  const unsigned count = (geometry & kAxes) + ((geometry & kLayered) != 0 ? 1 : 0);
+  constexpr std::array<std::uint8_t, 7> kGeometries{
+      1, 2, 3, 1 | kLayered, 2 | kLayered, 2 | kCube, 2 | kCube | kLayered};
+  const std::uint8_t geometry = kGeometries[d.one_of({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"})];
+  const unsigned count = (geometry & kAxes) + ((geometry & kLayered) != 0) + ((geometry & kCube) != 0);
   if (place.parts.size() != 2 || Decoder::members(place.parts[1]).size() < count) throw Unsupported{};
   sources.push_back(d.source(place.parts[0], Type::U64));
   for (const ptx::Operand& member : Decoder::members(place.parts[1]).first(count))

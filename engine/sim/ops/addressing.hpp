@@ -14,6 +14,7 @@ Op& emit_access(Decoder& decoder, Handlers for_word_address, Handlers for_wide_a
 /// The geometry of a texture or surface: how many axes it has, and whether a layer comes before them.
 inline constexpr std::uint8_t kAxes = 3;
 inline constexpr std::uint8_t kLayered = 4;
+inline constexpr std::uint8_t kCube = 64;  ///< Three coordinates give a direction, and each face is a layer.
 
 /// Appends the handle and the coordinates of a [handle, {coordinates}] operand, and returns the geometry.
 std::uint8_t decode_place(Decoder& d, const ptx::Operand& place, ptx::Type coordinate, std::vector<Value>& sources);

@@ -45,6 +45,20 @@ Span locate(const Texture& texture, unsigned axis, s64 size, float coordinate, b
           between ? position - static_cast<double>(first) : 0};
 }
 
+struct CubePoint {
+  s64 face;
+  float s, t;  ///< From 0 to 1.
+};
+
+CubePoint project(float x, float y, float z) {
+  const auto on = [](s64 face, float major, float s, float t) {
+    return CubePoint{face + (major < 0), (s / std::abs(major) + 1) / 2, (t / std::abs(major) + 1) / 2};
+  };
+  if (std::abs(x) > std::abs(y) && std::abs(x) > std::abs(z)) return on(0, x, x < 0 ? z : -z, -y);
+  if (std::abs(y) > std::abs(z)) return on(2, y, x, y < 0 ? -z : z);
+  return on(4, z, z < 0 ? -x : x, -y);
+}
+
 Texel decode_texel(const std::byte* bytes, const Texture& texture, TexelFormat format) {
   Texel texel{};
   const unsigned size = ptx::size_of(format.scalar);
@@ -94,7 +108,7 @@ class Sampler {
           weight *= (corner >> axis & 1) != 0 ? spans_[lane][axis].weight : 1 - spans_[lane][axis].weight;
         }
         constexpr std::array kGatherOrder{3, 2, 0, 1};  // Counter-clockwise from the lower left.
-        if (gathers) results[lane][kGatherOrder[corner]] = texels[lane][variant >> 4];
+        if (gathers) results[lane][kGatherOrder[corner]] = texels[lane][variant >> 4 & 3];
         for (unsigned channel = 0; channel < 4 && !gathers && weight != 0; ++channel) {
           results[lane][channel] =
               between ? results[lane][channel] + weight * texels[lane][channel] : texels[lane][channel];
@@ -116,8 +130,22 @@ class Sampler {
     return {std::max(extent.width, 1U), std::max(extent.height, 1U), std::max(extent.depth, 1U)};
   }
 
+  void locate_on_cube(unsigned lane, bool between, bool layered) {
+    const auto along = [&](unsigned axis) {
+      return from_cell<float>(warp_.get(op_.sources[1 + layered + axis], lane));
+    };
+    const CubePoint point = project(along(0), along(1), along(2));
+    const s64 cube = layered ? confine(static_cast<s64>(warp_.get(op_.sources[1], lane)),
+                                       std::max<s64>(sizes()[2] / 6, 1), Mode::Clamp)
+                             : 0;
+    const Texture face{.normalized_coordinates = true};
+    spans_[lane] = {locate(face, 0, sizes()[0], point.s, between), locate(face, 1, sizes()[1], point.t, between),
+                    Span{{confine(6 * cube + point.face, sizes()[2], Mode::Clamp)}}};
+  }
+
   void locate_lane(unsigned lane, bool between) {
     const bool layered = (op_.modifiers.variant & kLayered) != 0;
+    if ((op_.modifiers.variant & kCube) != 0) return locate_on_cube(lane, between, layered);
     spans_[lane] = {};
     if (layered)
       spans_[lane][2].texels[0] = confine(static_cast<s64>(warp_.get(op_.sources[1], lane)), sizes()[2], Mode::Clamp);

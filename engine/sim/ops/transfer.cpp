@@ -37,6 +37,7 @@ void transfer_checked(Warp& warp, const Op& op) {
       Store ? transfer.run_comparing(warp.active, contiguous, access.changed) : transfer.run(warp.active);
   if (left == 0 && finish_quick_access(warp, op, access, *window.storage, pattern)) return;
   for (Address& address : access.addresses) address += shift;
+  access.local_array = op.local_array;
   Store ? store_slowly(warp, op, access) : load_slowly(warp, op, access);
 }
 

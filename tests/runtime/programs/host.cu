@@ -11,6 +11,11 @@ extern "C" int cublasCreate_v2(void**);
 
 __global__ void add(int* data, int amount) { data[threadIdx.x] += amount; }
 __global__ void set(int* data) { data[threadIdx.x] = 1; }
+__global__ void look_around(cudaTextureObject_t sky) {
+  for (float way = 1; way >= -1; way -= 2) {
+    printf("%d %d %d ", texCubemap<int>(sky, way, .5f, .5f), texCubemap<int>(sky, .5f, way, .5f), texCubemap<int>(sky, .5f, .5f, way));
+  }
+}
 __global__ void librarys_own(int* flag);
 
 int main(int argc, char** argv) {
@@ -48,6 +53,10 @@ int main(int argc, char** argv) {
   } else if (name == "vector") {
     std::vector<int> values(mended ? 64 : 63);
     cudaMemcpy(d_data, values.data(), 64 * sizeof(int), cudaMemcpyHostToDevice);  // vector
+  } else if (name == "stack") {
+    int row[16] = {}, rows[4][16] = {};
+    cudaMemcpy(d_data, rows[0], sizeof rows, cudaMemcpyHostToDevice);
+    cudaMemcpy(row, d_data, mended ? sizeof row : sizeof rows, cudaMemcpyDeviceToHost);  // stack
   } else if (name == "unwritten") {
     set<<<1, mended ? 64 : 63>>>(d_data);
     cudaMemcpy(pinned, d_data, 256, cudaMemcpyDeviceToHost);  // unwritten
@@ -83,6 +92,25 @@ int main(int argc, char** argv) {
   } else if (name == "header") {
     cudaMemset(d_data, 0, 4);
     librarys_own<<<2, 1>>>(d_data);
+    cudaDeviceSynchronize();
+  } else if (name == "cubemap") {
+    const int faces[6] = {10, 11, 12, 13, 14, 15};
+    const cudaChannelFormatDesc channels = cudaCreateChannelDesc<int>();
+    cudaResourceDesc resource = {cudaResourceTypeArray};
+    cudaMalloc3DArray(&resource.res.array.array, &channels, {1, 1, 6}, cudaArrayCubemap);
+    cudaMemcpy3DParms copy = {};
+    copy.srcPtr = {(void*)faces, 4, 1, 1};
+    copy.dstArray = resource.res.array.array;
+    copy.extent = {1, 1, 6};
+    copy.kind = cudaMemcpyHostToDevice;
+    cudaMemcpy3D(&copy);
+    cudaTextureDesc sampling = {};
+    cudaTextureObject_t texture;
+    cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+    look_around<<<1, 1>>>(texture);
+    cudaDeviceSynchronize();
+  } else if (name == "hint") {
+    set<<<2, 64>>>(d_data);
     cudaDeviceSynchronize();
   } else if (name == "crash") {
     printf("%d\n", d_data[3]);

@@ -22,6 +22,13 @@ __global__ void overrun_local(int* out, int by) {
   out[threadIdx.x] = own[threadIdx.x % 8 + 64 * by];  // blame
 }
 
+__global__ void overrun_into_neighbour(int* out, int by) {
+  int left[8], right[8];
+  for (int i = 0; i < 8; ++i) left[i] = right[i] = out[i];
+  const int i = threadIdx.x % 8;
+  out[threadIdx.x] = left[i + by] + right[7 - i + by];  // blame
+}
+
 __global__ void through_shared(const int* in, int* out, int use) {
   __shared__ int tile[32];
   tile[threadIdx.x] = in[threadIdx.x];  // fetch
@@ -88,6 +95,10 @@ __global__ void step_by(int* out, unsigned step) {
 __global__ void long_sum(volatile int* out, int n) {
 #pragma unroll 1
   for (int i = 0; i < n; ++i) out[threadIdx.x] = i;  // blame
+}
+
+__global__ void sweep(volatile int* data, int n, int turns) {
+  for (int i = 0; i < turns; ++i) data[i % n] = i;  // blame
 }
 
 __global__ void halve_forever(int* out, int stop) {

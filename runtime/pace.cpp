@@ -1,0 +1,53 @@
+#include "runtime/pace.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+namespace wg::runtime {
+namespace {
+
+constexpr auto kLongSimulation = std::chrono::seconds(15);
+
+}  // namespace
+
+std::string pace_note(const std::string& kernel, double share, double seconds, bool fast) {
+  const double left = share > 0 ? seconds / share - seconds : 0;
+  std::string note = fmt::format("warpglass: still simulating {}", kernel);
+  if (left >= 10) {
+    note += fmt::format(", which is {:.0f}% done and needs about {} more", 100 * share,
+                        left < 100 ? fmt::format("{:.0f} s", left) : fmt::format("{:.0f} min", left / 60));
+  }
+  return note +
+         (fast ? ". A GPU is thousands of times faster, so try a smaller problem.\n"
+               : ". A smaller problem shows the same mistakes, and --fast skips the checks and uses all cores.\n");
+}
+
+Progress& Pace::begin(std::string kernel, std::uint64_t blocks) {
+  const std::scoped_lock lock(mutex_);
+  kernel_ = std::move(kernel);
+  blocks_ = blocks;
+  progress_.blocks_done = 0;
+  began_ = Clock::now();
+  if (!watcher_.joinable()) watcher_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+  return progress_;
+}
+
+void Pace::end() {
+  const std::scoped_lock lock(mutex_);
+  kernel_.clear();
+  earlier_ += Clock::now() - began_;
+}
+
+void Pace::watch(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (!never_.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); })) {
+    const Clock::duration running = Clock::now() - began_;
+    if (kernel_.empty() || earlier_ + running < kLongSimulation) continue;
+    const double share = static_cast<double>(progress_.blocks_done) / static_cast<double>(blocks_);
+    std::fputs(pace_note(kernel_, share, std::chrono::duration<double>(running).count(), fast_).c_str(), stderr);
+    return;
+  }
+}
+
+}  // namespace wg::runtime

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "engine/trace/executor.hpp"
+
+namespace wg::runtime {
+
+/// Tells the user, once, when a program's kernels keep the simulator busy for long, and what to do about it.
+class Pace {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  explicit Pace(bool fast) : fast_(fast) {}
+
+  /// A launch is running from the one to the other, and counts its blocks in the result.
+  Progress& begin(std::string kernel, std::uint64_t blocks);
+  void end();
+
+ private:
+  void watch(const std::stop_token& stop);
+
+  bool fast_;
+  std::mutex mutex_;
+  std::condition_variable_any never_;
+  std::string kernel_;  ///< Empty between launches.
+  std::uint64_t blocks_ = 0;
+  Progress progress_;
+  Clock::time_point began_;
+  Clock::duration earlier_{};
+  std::jthread watcher_;
+};
+
+/// The note, when a launch has taken `seconds` for that share of its blocks.
+std::string pace_note(const std::string& kernel, double share, double seconds, bool fast);
+
+}  // namespace wg::runtime
