@@ -8,6 +8,11 @@ function(wg_precompile target)
     return()
   endif()
   get_target_property(options ${target} COMPILE_OPTIONS)
+  get_target_property(type ${target} TYPE)
+  set(position -fPIC)
+  if(type STREQUAL "EXECUTABLE")
+    set(position -fPIE)
+  endif()
   string(MD5 key "${options};${ARGN}")
   set(folder ${PROJECT_BINARY_DIR}/precompiled/${key})
   set(header ${folder}/standard_headers.h)
@@ -23,7 +28,7 @@ function(wg_precompile target)
       set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
     endif()
     add_custom_command(OUTPUT ${header}.gch DEPENDS ${header} COMMAND_EXPAND_LISTS VERBATIM
-      COMMAND ${CMAKE_CXX_COMPILER} ${flags} -std=c++${CMAKE_CXX_STANDARD} -fPIC "${options}" -pthread
+      COMMAND ${CMAKE_CXX_COMPILER} ${flags} -std=c++${CMAKE_CXX_STANDARD} ${position} "${options}" -pthread
               "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
               "-idirafter$<JOIN:$<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>,;-idirafter>"
               -x c++-header ${header} -o ${header}.gch)
