@@ -82,6 +82,12 @@ void check_bounds(Runtime& runtime, const Side& side, Box box, bool is_target) {
       array && array->base == side.address && is_whole_variable(runtime, is_target))
     return check_room(array->base, array->size, nullptr);
   if (const auto block = find_heap_block(side.address)) return check_room(block->base, block->size, nullptr);
+  if (const auto end = end_of_frame(side.address); end && reach > *end - side.address) {
+    refuse(runtime,
+           fmt::format("{} {} of {}, which is a smaller variable on the stack", verb, counted(reach, "byte"),
+                       name_of(runtime, side, is_target)),
+           "Nothing is copied. Give the variable's sizeof, or make it an array that holds it all.");
+  }
   if (!is_mapped(side.address, reach)) {
     refuse(runtime,
            fmt::format("{} {} at {} ({:#x}), which are not all allocated", verb, counted(reach, "byte"),

@@ -21,6 +21,9 @@ std::vector<std::vector<ptx::SourceLine>> lines_of_frames(const std::vector<Addr
 /// Whether the host has memory all over the range.
 bool is_mapped(Address base, std::uint64_t size);
 
+/// If the address is in a function's frame on the calling thread's stack, where that frame ends.
+std::optional<Address> end_of_frame(Address address);
+
 struct HeapBlock {
   Address base = 0;
   std::uint64_t size = 0;

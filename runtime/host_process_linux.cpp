@@ -2,6 +2,7 @@
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <array>
 #include <charconv>
@@ -70,6 +71,21 @@ std::vector<std::vector<ptx::SourceLine>> lines_of_frames(const std::vector<Addr
   }
   lines.resize(frames.size());
   return lines;
+}
+
+std::optional<Address> end_of_frame(Address address) {
+  struct Search {
+    Address address;
+    std::optional<Address> end;
+  } search{address};
+  if (address < address_of(&search)) return std::nullopt;
+  const auto visit = [](_Unwind_Context* frame, void* data) {
+    auto& found = *static_cast<Search*>(data);
+    if (_Unwind_GetCFA(frame) > found.address) found.end = _Unwind_GetCFA(frame);
+    return found.end ? _URC_NORMAL_STOP : _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(visit, &search);
+  return search.end;
 }
 
 bool is_mapped(Address base, std::uint64_t size) {

@@ -1,6 +1,6 @@
 #include "engine/analysis/faults.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -74,6 +74,12 @@ std::string bounds_advice(const LaunchContext& context, const Fault& fault, cons
   return "Check the index at the far edge, and the size that was allocated.";
 }
 
+std::string extent_of(const ArrayName& array, std::uint64_t elements) {
+  if (array.inner_extents.empty()) return counted(elements, "element");
+  for (const std::uint64_t extent : array.inner_extents) elements /= extent;
+  return fmt::format("{} × {} elements", elements, fmt::join(array.inner_extents, " × "));
+}
+
 Words out_of_bounds(const LaunchContext& context, const Fault& fault) {
   if (fault.space == ptx::Space::Global && fault.address < kNullPage)
     return null_pointer(context, fault, "out-of-bounds");
@@ -86,8 +92,9 @@ Words out_of_bounds(const LaunchContext& context, const Fault& fault) {
   const Region& region = *fault.region;
   const ArrayName array = name_region(context, region, fault.size);
   const std::uint64_t room = region.base + region.size - array.origin;
-  std::string limit = fmt::format("{} has {}", array.name, counted(room / array.element_size, "element"));
-  if (fault.address < region.base) limit = fmt::format("{} starts at {}", array.name, array.index_of(region.base));
+  const std::string_view it = array.name.find(' ') == std::string::npos ? std::string_view(array.name) : "it";
+  std::string limit = fmt::format("{} has {}", it, extent_of(array, room / array.element_size));
+  if (fault.address < region.base) limit = fmt::format("{} starts at {}", it, array.index_of(region.base));
   return {"out-of-bounds", fmt::format("{} {}, but {}", verb(fault.access), array.element(fault.address), limit),
           bounds_advice(context, fault, array)};
 }
@@ -203,6 +210,14 @@ Words words_for(const LaunchContext& context, const Fault& fault) {
   return {};
 }
 
+/// A bad read gives 0. If that was a pointer, its use is no second mistake.
+bool follows_from(const Fault& fault, const Fault& earlier) {
+  const bool is_null =
+      fault.kind == Fault::Kind::OutOfBounds && fault.space == ptx::Space::Global && fault.address < kNullPage;
+  const bool is_bad_read = earlier.kind <= Fault::Kind::Misaligned && earlier.access == AccessKind::Load;
+  return is_null && is_bad_read && earlier.size >= sizeof(Address) && earlier.example == fault.example;
+}
+
 /// Blanks as wide as the text: tabs stay, and a character of several bytes takes one place.
 std::string blanks_under(std::string_view text) {
   std::string blanks;
@@ -226,6 +241,8 @@ void quote(std::string& out, const ptx::SourceLine& place, std::uint32_t column,
 std::vector<Finding> describe_faults(const LaunchContext& context, const std::vector<Fault>& faults) {
   std::vector<Finding> findings;
   for (const Fault& fault : faults) {
+    if (std::any_of(faults.data(), &fault, [&](const Fault& earlier) { return follows_from(fault, earlier); }))
+      continue;
     const Words words = words_for(context, fault);
     Finding& finding = findings.emplace_back(finding_at(context, std::string(words.kind), fault.site));
     finding.message = name_thread(context.shape, fault.example) + " " + words.deed;

@@ -93,7 +93,7 @@ ArrayName name_region(const LaunchContext& context, const Region& region, std::u
     if (pointer) return first ? *first : *pointer;
   }
   if (region.space == ptx::Space::Local) {
-    array.name = region.name.empty() ? "a local array" : region.name;
+    array.name = region.name.empty() ? "the thread's local memory" : region.name;
     if (const ptx::SourceVariable* source = find_local(context.module(), region)) name_variable(*source, array);
   } else if (region.kind == AllocationKind::Heap) {
     array.name = "a block from malloc";

@@ -24,7 +24,7 @@ TEST(Findings, UseTheLearnersNamesGiveOneExampleAndCountTheRest) {
 
 TEST(Findings, SpellTwoDimensionalArraysAndNegativeIndices) {
   EXPECT_TRUE(contains(simulate("past_the_tile", {{1}, {34}}, {{"out", "zeros:34"}}).findings.at(0).message,
-                       "writes tile[4][0], but tile has 32 elements"));
+                       "writes tile[4][0], but tile has 4 × 8 elements"));
   EXPECT_TRUE(contains(simulate("gather", {{1}, {1}}, {{"index", "list:-2"}, {"in", "ones:8"}, {"out", "zeros:1"}})
                            .findings.at(0)
                            .message,

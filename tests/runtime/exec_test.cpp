@@ -35,6 +35,8 @@ TEST_F(Host, EachMistakeIsFoundOnItsLineAndItsTwinIsClean) {
                                                                                    {"malloc", "invalid-copy"},
                                                                                    {"vector", "invalid-copy"},
                                                                                    {"stack", "invalid-copy"},
+                                                                                   {"scalar", "invalid-copy"},
+                                                                                   {"rows", "host-pointer"},
                                                                                    {"unwritten", "unwritten-output"},
                                                                                    {"peer", "out-of-bounds"}}) {
     const Ending wrong = run(name);

@@ -67,8 +67,12 @@ Access::Access(const Warp& warp, const Op& op, AccessKind what, LaneMask lanes)
 
 Region Access::bounds_in(const Storage& storage) const {
   if (local_array == nullptr || storage.region.space != Space::Local) return storage.region;
-  return {Space::Local,     AllocationKind::Variable, storage.region.base + local_array->offset, local_array->size, 0,
-          local_array->name};
+  return {Space::Local,
+          AllocationKind::Variable,
+          storage.region.base + local_array->offset,
+          local_array->size,
+          0,
+          local_array->name.empty() ? "a local array" : local_array->name};
 }
 
 std::optional<Reach> Access::next(Warp& warp) {

@@ -52,11 +52,15 @@ void Definedness::set(std::uint64_t offset, std::uint8_t mark) {
 
 void Definedness::copy(std::uint64_t to, const Definedness& source, std::uint64_t from, std::uint64_t size) {
   if (source.defined(from, size)) return define(to, size);
-  const bool backwards = &source == this && to > from;
-  for (std::uint64_t i = 0; i < size; ++i) {
-    const std::uint64_t offset = backwards ? size - 1 - i : i;
-    set(to + offset, source.at(from + offset));
+  if (source.marks_.empty() && marks_.empty() && none_defined()) return;
+  make_marks();
+  undefined_ -= count_undefined(marks_.data() + to, size);
+  if (source.marks_.empty()) {
+    std::memset(marks_.data() + to, kUnwritten, size);
+  } else {
+    std::memmove(marks_.data() + to, source.marks_.data() + from, size);
   }
+  undefined_ += count_undefined(marks_.data() + to, size);
 }
 
 }  // namespace wg::sim

@@ -21,12 +21,13 @@ constexpr u8 kGather = 8;  // Added to the geometry, with the component in the t
 
 /// Where one lane samples along one axis: between two texels, which are -1 outside a border.
 struct Span {
-  std::array<s64, 2> texels{};
-  double weight = 0;  ///< Of the second.
+  std::array<s64, 2> texels;
+  double weight;  ///< Of the second.
 };
 
 s64 confine(s64 index, s64 size, Mode mode) {
-  if (mode == Mode::Border) return index >= 0 && index < size ? index : -1;
+  if (index >= 0 && index < size) return index;
+  if (mode == Mode::Border) return -1;
   if (mode == Mode::Clamp) return std::clamp<s64>(index, 0, size - 1);
   const s64 period = mode == Mode::Wrap ? size : 2 * size;
   const s64 within = (index % period + period) % period;
@@ -38,11 +39,11 @@ Span locate(const Texture& texture, unsigned axis, s64 size, float coordinate, b
   if (!texture.normalized_coordinates && mode != Mode::Border) mode = Mode::Clamp;
   double position = std::isnan(coordinate) ? 0 : std::clamp<double>(coordinate, -1e9, 1e9);
   if (texture.normalized_coordinates) position *= static_cast<double>(size);
+  if (!between) return {{confine(static_cast<s64>(std::floor(position)), size, mode)}};
   // The hardware keeps eight bits of the fraction.
-  if (between) position = std::floor((position - 0.5) * 256 + 0.5) / 256;
-  const auto first = static_cast<s64>(std::floor(position));
-  return {{confine(first, size, mode), confine(first + 1, size, mode)},
-          between ? position - static_cast<double>(first) : 0};
+  const auto fixed = static_cast<s64>(std::floor((position - 0.5) * 256 + 0.5));
+  return {{confine(fixed >> 8, size, mode), confine((fixed >> 8) + 1, size, mode)},
+          static_cast<double>(fixed & 255) / 256};
 }
 
 struct CubePoint {
@@ -98,7 +99,32 @@ class Sampler {
     const u8 variant = op_.modifiers.variant;
     const bool gathers = (variant & kGather) != 0;
     const bool between = gathers || (texture_.linear_filter && op_.modifiers.from == Type::F32);
-    for (const unsigned lane : Lanes{lanes}) locate_lane(lane, between);
+    bool blends = gathers;
+    for (const unsigned lane : Lanes{lanes}) {
+      locate_lane(lane, between);
+      blends |= spans_[lane][0].weight + spans_[lane][1].weight + spans_[lane][2].weight != 0;
+    }
+    if (!blends && ptx::size_of(texture_.format.scalar) == 4) lanes = copy_words(lanes);
+    if (lanes != 0) blend(lanes, between, gathers);
+  }
+
+ private:
+  /// The common case: one texel, which needs no conversion. Returns the lanes that are outside a border.
+  LaneMask copy_words(LaneMask lanes) {
+    const unsigned channels = texture_.format.channels;
+    std::array<u32*, 4> results;
+    for (unsigned channel = 0; channel < 4; ++channel) results[channel] = warp_.lanes<u32>(op_.results[channel].slot);
+    return read(lanes, 0, [&](unsigned lane, const std::byte* bytes) {
+      for (unsigned channel = 0; channel < 4; ++channel) {
+        u32 word = 0;
+        if (channel < channels) std::memcpy(&word, bytes + 4 * channel, sizeof word);
+        results[channel][lane] = word;
+      }
+    });
+  }
+
+  [[gnu::noinline]] void blend(LaneMask lanes, bool between, bool gathers) {
+    const u8 variant = op_.modifiers.variant;
     std::array<Texel, kWarpSize> results{};
     for (unsigned corner = 0; corner < (between ? 1U << (variant & kAxes) : 1); ++corner) {
       const auto texels = fetch(lanes, corner);
@@ -124,7 +150,6 @@ class Sampler {
     }
   }
 
- private:
   std::array<s64, 3> sizes() const {
     const TexelExtent& extent = texture_.extent;
     return {std::max(extent.width, 1U), std::max(extent.height, 1U), std::max(extent.depth, 1U)};
@@ -150,38 +175,50 @@ class Sampler {
     if (layered)
       spans_[lane][2].texels[0] = confine(static_cast<s64>(warp_.get(op_.sources[1], lane)), sizes()[2], Mode::Clamp);
     for (unsigned axis = 0; axis < (op_.modifiers.variant & kAxes); ++axis) {
-      const u32 bits = warp_.get(op_.sources[1 + layered + axis], lane);
+      const u32 bits = warp_.lanes<u32>(op_.sources[1 + layered + axis].slot)[lane];
       spans_[lane][axis] = op_.modifiers.from == Type::F32
                                ? locate(texture_, axis, sizes()[axis], from_cell<float>(bits), between)
                                : Span{{confine(static_cast<s32>(bits), sizes()[axis], Mode::Border)}};
     }
   }
 
-  /// Bit n of `corner` picks the second texel along axis n.
-  std::array<Texel, kWarpSize> fetch(LaneMask lanes, unsigned corner) {
+  /// Gives `use` each lane's texel. Bit n of `corner` picks the second one along axis n. Returns the lanes that are
+  /// outside a border.
+  template <class Use>
+  LaneMask read(LaneMask lanes, unsigned corner, Use use) {
     const u64 size = texture_.format.size();
-    const u64 pitch = array_ != nullptr ? sizes()[0] * size : texture_.pitch;
-    std::array<Texel, kWarpSize> texels{};
+    const auto [width, height, depth] = sizes();
+    const u64 pitch = array_ != nullptr ? width * size : texture_.pitch;
+    LaneMask outside = 0;
     Access access(op_.site, AccessKind::Load, ptx::Space::Global, size, 0);
     for (const unsigned lane : Lanes{lanes}) {
       const auto along = [&](unsigned axis) { return spans_[lane][axis].texels[corner >> axis & 1]; };
-      const u64 offset = (along(2) * sizes()[1] + along(1)) * pitch + along(0) * size;
-      if (along(0) < 0 || along(1) < 0 || along(2) < 0) {
-        std::copy_n(texture_.border.begin(), texture_.format.channels, texels[lane].begin());
+      const u64 offset = (along(2) * height + along(1)) * pitch + along(0) * size;
+      if ((along(0) | along(1) | along(2)) < 0) {
+        outside |= lane_bit(lane);
       } else if (array_ != nullptr) {
-        texels[lane] = decode_texel(array_->texels.data() + offset, texture_, texture_.format);
+        use(lane, array_->texels.data() + offset);
       } else {
         access.addresses[lane] = texture_.address + offset;
         access.left |= lane_bit(lane);
       }
     }
     while (const auto reach = access.next(warp_)) {
-      for (const unsigned lane : Lanes{reach->lanes})
-        texels[lane] = decode_texel(access.bytes(*reach, lane), texture_, texture_.format);
+      for (const unsigned lane : Lanes{reach->lanes}) use(lane, access.bytes(*reach, lane));
       AccessEvent event = access.event(warp_, *reach);
       event.texture = true;
       announce(warp_, event);
     }
+    return outside;
+  }
+
+  std::array<Texel, kWarpSize> fetch(LaneMask lanes, unsigned corner) {
+    std::array<Texel, kWarpSize> texels{};
+    const LaneMask outside = read(lanes, corner, [&](unsigned lane, const std::byte* bytes) {
+      texels[lane] = decode_texel(bytes, texture_, texture_.format);
+    });
+    for (const unsigned lane : Lanes{outside})
+      std::copy_n(texture_.border.begin(), texture_.format.channels, texels[lane].begin());
     return texels;
   }
 
@@ -211,7 +248,7 @@ void decode_tex(Decoder& d) {
   std::vector<Value> results;
   for (const ptx::Operand& member : Decoder::members(d.operand(0))) results.push_back(d.result(member, d.type()));
   if (results.size() != 4 || ((variant & kGather) != 0 && (variant & kAxes) != 2)) throw Unsupported{};
-  Op& op = d.emit(fetch_texture, results, sources, Flow::Uses);
+  Op& op = d.emit(vectorized<fetch_texture>(), results, sources, Flow::Uses);
   op.modifiers.variant = variant;
   op.pure = false;
 }

@@ -11,12 +11,21 @@ extern "C" int cublasCreate_v2(void**);
 
 __global__ void add(int* data, int amount) { data[threadIdx.x] += amount; }
 __global__ void set(int* data) { data[threadIdx.x] = 1; }
+__global__ void set_first_row(int** rows) { rows[0][threadIdx.x] = 1; }  // rows
 __global__ void look_around(cudaTextureObject_t sky) {
   for (float way = 1; way >= -1; way -= 2) {
     printf("%d %d %d ", texCubemap<int>(sky, way, .5f, .5f), texCubemap<int>(sky, .5f, way, .5f), texCubemap<int>(sky, .5f, .5f, way));
   }
 }
 __global__ void librarys_own(int* flag);
+
+int download(size_t size) {
+  int sum, *d_sums;
+  cudaMalloc(&d_sums, 4096);
+  cudaMemset(d_sums, 0, 4096);
+  cudaMemcpy(&sum, d_sums, size, cudaMemcpyDeviceToHost);  // scalar
+  return sum;
+}
 
 int main(int argc, char** argv) {
   const std::string name = argv[1];
@@ -57,6 +66,8 @@ int main(int argc, char** argv) {
     int row[16] = {}, rows[4][16] = {};
     cudaMemcpy(d_data, rows[0], sizeof rows, cudaMemcpyHostToDevice);
     cudaMemcpy(row, d_data, mended ? sizeof row : sizeof rows, cudaMemcpyDeviceToHost);  // stack
+  } else if (name == "scalar") {
+    download(mended ? sizeof(int) : 4096);
   } else if (name == "unwritten") {
     set<<<1, mended ? 64 : 63>>>(d_data);
     cudaMemcpy(pinned, d_data, 256, cudaMemcpyDeviceToHost);  // unwritten
@@ -64,6 +75,11 @@ int main(int argc, char** argv) {
     cudaSetDevice(1);
     if (mended) cudaDeviceEnablePeerAccess(0, 0);
     set<<<1, 64>>>(d_data);  // peer
+    cudaDeviceSynchronize();
+  } else if (name == "rows") {
+    int* rows[] = {d_data};
+    cudaMemcpy(pinned, rows, sizeof rows, cudaMemcpyHostToHost);
+    set_first_row<<<1, 64>>>(mended ? (int**)pinned : rows);
     cudaDeviceSynchronize();
   } else if (name == "callback") {
     std::atomic<bool> done(false);
