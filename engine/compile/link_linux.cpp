@@ -66,6 +66,24 @@ std::string stand_ins(const std::set<std::string>& missing) {
   return code;
 }
 
+std::vector<fs::path> archives_of(const NvccLine& line, std::vector<fs::path> files) {
+  for (const std::string& folder : line.link_flags) {
+    for (const std::string& library : line.link_flags) {
+      if (folder.starts_with("-L") && library.starts_with("-l"))
+        files.push_back(fs::path(folder.substr(2)) / ("lib" + library.substr(2) + ".a"));
+    }
+  }
+  std::erase_if(files, [](const fs::path& file) { return file.extension() != ".a" || !fs::exists(file); });
+  return files;
+}
+
+/// No host code refers to an archive's member that has only device functions, so the linker must be asked for it.
+void keep_device_code(const fs::path& archive, std::vector<std::string>& arguments) {
+  const std::string symbols = run_process({{toolkit().binary_tool("nm"), "-gj", "--defined-only", archive}}).output;
+  for (std::size_t at = 0; (at = symbols.find("__fatbinwrap_", at)) != std::string::npos; ++at)
+    arguments.insert(arguments.end(), {"-u", symbols.substr(at, symbols.find('\n', at) - at)});
+}
+
 }  // namespace
 
 void link_program(const NvccLine& line, const std::vector<fs::path>& objects) {
@@ -73,6 +91,7 @@ void link_program(const NvccLine& line, const std::vector<fs::path>& objects) {
   ProcessRequest command{.arguments = {toolkit().host_compiler, "-o", line.output.empty() ? "a.out" : line.output},
                          .environment = {{"LC_ALL", "C"}}};
   std::vector<std::string>& arguments = command.arguments;
+  for (const fs::path& archive : archives_of(line, objects)) keep_device_code(archive, arguments);
   arguments.insert(arguments.end(), objects.begin(), objects.end());
   arguments.insert(arguments.end(), line.host_flags.begin(), line.host_flags.end());
   arguments.insert(arguments.end(), line.link_flags.begin(), line.link_flags.end());

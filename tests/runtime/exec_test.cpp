@@ -134,6 +134,15 @@ TEST(Exec, SeveralFilesLinkTheirDeviceCodeWhateverTheirNames) {
   const Ending wrong = exec("4");
   EXPECT_EQ(summary(wrong), "out-of-bounds:2");
   EXPECT_TRUE(contains(wrong.errors, "$HOME/twice.cu:2: out of bounds"));
+
+  const auto nvcc = [&](std::vector<std::string> words) {
+    words.insert(words.begin(),
+                 {warpglass_program(), "nvcc", "-arch=sm_35", "-rdc=true", "--default-stream", "per-thread", "-G"});
+    EXPECT_EQ(run_command(words, scratch.path()).status, 0);
+  };
+  nvcc({"-lib", "it's \"my\" $HOME/twice.cu", "-o", "libtwice.a"});
+  nvcc({"main.cpp", "kernel.cu", "-L.", "-ltwice"});
+  EXPECT_EQ(run_command({scratch / "a.out", "8"}).output, "42\n") << "only device code uses the archive";
 }
 
 TEST(Exec, BadInputGivesStatusTwoAndItsCause) {

@@ -1,6 +1,7 @@
 #include "engine/sim/exec/builtins.hpp"
 
 #include "engine/base/error.hpp"
+#include "engine/ptx/names.hpp"
 #include "engine/sim/exec/builtin_call.hpp"
 
 namespace wg::sim {
@@ -36,7 +37,8 @@ bool call_builtin(Warp& warp, const Segment& segment, const std::string& name) {
     } else if (constexpr std::string_view kDeviceRuntime = "__cudaCDP2"; name.starts_with(kDeviceRuntime)) {
       grid.children.call(call, std::string_view(name).substr(kDeviceRuntime.size()));
     } else {
-      warp.fail_at(segment.last, fmt::format("device code calls {}, which is declared but not defined here", name));
+      warp.fail_at(segment.last, fmt::format("device code calls {}, which is declared but not defined here",
+                                             ptx::function_name(name)));
     }
   }
   if (!printed.empty()) grid.print(printed);

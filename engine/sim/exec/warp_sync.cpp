@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <bit>
+#include <functional>
+#include <numeric>
 
 #include "engine/sim/exec/warp.hpp"
 
@@ -85,7 +87,16 @@ void Warp::offer(const Segment& segment) {
   const auto* members = lanes<LaneMask>(segment.operands[0].slot);
   const Value value = segment.operands[1];
   LaneMask left_out = 0;
-  for (const unsigned lane : Lanes{active}) {
+  const bool is_whole = active == kAllLanes && value.width != Width::Wide &&
+                        std::reduce(members, members + kWarpSize, kAllLanes, std::bit_and()) == kAllLanes;
+  if (is_whole) {
+    exchange.members.fill(kAllLanes);
+    if (value.width == Width::Word) std::copy_n(lanes<std::uint32_t>(value.slot), kWarpSize, exchange.values.begin());
+    const LaneMask votes = predicate(value.slot);
+    for (unsigned lane = 0; value.width == Width::Predicate && lane < kWarpSize; ++lane)
+      exchange.values[lane] = votes >> lane & 1;
+  }
+  for (const unsigned lane : Lanes{is_whole ? 0 : active}) {
     left_out |= lane_bit(lane) & ~members[lane];
     exchange.members[lane] = members[lane] | lane_bit(lane);
     exchange.values[lane] = value.width == Width::Word ? lanes<std::uint32_t>(value.slot)[lane] : get(value, lane);

@@ -74,17 +74,27 @@ LaneMask update(Warp& warp, const Op& op, const Access& access, const Reach& rea
   const auto* values = warp.lanes<Cell<T>>(op.b);
   const auto* replacements = warp.lanes<Cell<T>>(op.c);
   LaneMask changed = 0;
-  for (const unsigned lane : Lanes{reach.lanes}) {
-    const std::atomic_ref place(*reinterpret_cast<T*>(access.bytes(reach, lane)));
+  std::array<T, kWarpSize> before;
+  for (LaneMask left = reach.lanes; left != 0;) {
+    // Neighbouring lanes with one address take their turns in one step, or workers would fight over it for each.
+    const unsigned first = *Lanes{left};
+    LaneMask group = 0;
+    for (; left != 0 && access.bytes(reach, *Lanes{left}) == access.bytes(reach, first); left &= left - 1)
+      group |= lane_bit(*Lanes{left});
+    const std::atomic_ref place(*reinterpret_cast<T*>(access.bytes(reach, first)));
     T old = place.load();
     T now;
     do {
-      now = updated<T>(op.modifiers, space, old, values[lane], replacements[lane]);
+      now = old;
+      changed &= ~group;
+      for (const unsigned lane : Lanes{group}) {
+        before[lane] = std::exchange(now, updated<T>(op.modifiers, space, now, values[lane], replacements[lane]));
+        changed |= now != before[lane] ? lane_bit(lane) : 0;
+      }
     } while (contended && now != old && !place.compare_exchange_weak(old, now));
     if (!contended) place.store(now, std::memory_order_relaxed);
-    changed |= now != old ? lane_bit(lane) : 0;
-    warp.lanes<Cell<T>>(op.d)[lane] = old;
   }
+  for (const unsigned lane : Lanes{reach.lanes}) warp.lanes<Cell<T>>(op.d)[lane] = before[lane];
   return changed;
 }
 

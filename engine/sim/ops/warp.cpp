@@ -13,20 +13,20 @@ LaneMask partners_of(const Warp& warp, unsigned lane) { return warp.exchange.mem
 
 enum ShuffleMode : u8 { kUp, kDown, kButterfly, kIndex };
 
-/// The lane to read from, or nothing where that is outside the lane's segment.
-std::optional<unsigned> shuffle_source(u8 mode, int lane, u32 offset, u32 control) {
+/// The lane to read from, or -1 where that is outside the lane's segment.
+template <ShuffleMode Mode>
+int shuffle_source(int lane, u32 offset, u32 control) {
   const int amount = static_cast<int>(offset % kWarpSize);
   const int segment = static_cast<int>((control >> 8) % kWarpSize);
   const int limit = (lane & segment) | (static_cast<int>(control % kWarpSize) & ~segment);
-  const int source = mode == kUp          ? lane - amount
-                     : mode == kDown      ? lane + amount
-                     : mode == kButterfly ? lane ^ amount
+  const int source = Mode == kUp          ? lane - amount
+                     : Mode == kDown      ? lane + amount
+                     : Mode == kButterfly ? lane ^ amount
                                           : (lane & segment) | (amount & ~segment);
-  if (mode == kUp ? source < limit : source > limit) return std::nullopt;
-  return source;
+  return (Mode == kUp ? source < limit : source > limit) ? -1 : source;
 }
 
-void pass_taint(Warp& warp, const Op& op, unsigned lane, unsigned source) {
+[[gnu::noinline]] void pass_taint(Warp& warp, const Op& op, unsigned lane, unsigned source) {
   const Exchange& exchange = warp.exchange;
   if ((partners_of(warp, lane) & lane_bit(source)) == 0) {
     const Cause cause{.kind = Fault::Kind::SourceLaneAbsent,
@@ -40,28 +40,32 @@ void pass_taint(Warp& warp, const Op& op, unsigned lane, unsigned source) {
   }
 }
 
+template <ShuffleMode Mode>
 void shuffle(Warp& warp, const Op& op) {
   const Exchange& exchange = warp.exchange;
   if (!warp.taints.empty()) {
     for (const Value value : op.sources) warp.taints.use(warp, value, op.site);
     for (const Value value : op.results) warp.taints.forget(warp, value, warp.active);
   }
-  LaneMask in_range = 0;
+  std::array<int, kWarpSize> sources;
+  const u32* offsets = warp.lanes<u32>(op.a);
+  const u32* controls = warp.lanes<u32>(op.b);
+  for (int lane = 0; lane < int{kWarpSize}; ++lane)
+    sources[lane] = shuffle_source<Mode>(lane, offsets[lane], controls[lane]);
+  const LaneMask in_range = mask_where([&](unsigned lane) { return sources[lane] >= 0; });
+  u32* results = warp.lanes<u32>(op.d);
+  const bool checked = warp.block.grid.checked;
   for (const unsigned lane : Lanes{warp.active}) {
-    const auto found = shuffle_source(op.modifiers.variant, static_cast<int>(lane), warp.lanes<u32>(op.a)[lane],
-                                      warp.lanes<u32>(op.b)[lane]);
-    const unsigned source = found.value_or(lane);
-    in_range |= found ? lane_bit(lane) : 0;
-    const bool present = (exchange.present & lane_bit(source)) != 0;
-    warp.lanes<u32>(op.d)[lane] = present ? static_cast<u32>(exchange.values[source]) : 0;
-    if (warp.block.grid.checked) pass_taint(warp, op, lane, source);
+    const unsigned source = sources[lane] >= 0 ? sources[lane] : lane;
+    results[lane] = (exchange.present & lane_bit(source)) != 0 ? static_cast<u32>(exchange.values[source]) : 0;
+    if (checked) pass_taint(warp, op, lane, source);
   }
   warp.set_predicate(op.results[1].slot, in_range);
 }
 
 /// Gives each lane `answer(own value, partners)`. An undefined vote taints the answer of everyone who counts it.
 template <class Answer>
-void answer_lanes(Warp& warp, const Op& op, Answer answer) {
+[[gnu::noinline]] void answer_lanes(Warp& warp, const Op& op, Answer answer) {
   const std::optional<Taint>& taint = warp.exchange.taint;
   if (!warp.taints.empty()) warp.taints.forget(warp, op.results[0], warp.active);
   for (const unsigned lane : Lanes{warp.active}) {
@@ -81,11 +85,17 @@ LaneMask lanes_holding(const Warp& warp, u64 value) {
 
 void vote(Warp& warp, const Op& op) {
   const LaneMask yes = lanes_holding(warp, 1);
-  answer_lanes(warp, op, [&](u64, LaneMask partners) {
+  const auto answer = [&](u64, LaneMask partners) {
     const LaneMask ballot = yes & partners;
-    return std::array<u64, 4>{ballot == partners, ballot != 0, ballot == partners || ballot == 0,
+    return std::array<u32, 4>{ballot == partners, ballot != 0, ballot == partners || ballot == 0,
                               ballot}[op.modifiers.variant];
-  });
+  };
+  const LaneMask narrower = mask_where([&](unsigned lane) { return partners_of(warp, lane) != warp.exchange.present; });
+  if ((narrower & warp.active) != 0 || warp.exchange.taint || !warp.taints.empty())
+    return answer_lanes(warp, op, answer);
+  const u32 for_all = answer(0, warp.exchange.present);
+  if (op.results[0].width == Width::Predicate) return warp.set_predicate(op.d, for_all != 0 ? kAllLanes : 0);
+  write_lanes<u32>(warp, op, [=](unsigned) { return for_all; });
 }
 
 void match_any(Warp& warp, const Op& op) {
@@ -113,7 +123,7 @@ void reduce(Warp& warp, const Op& op) {
 }
 
 /// Operand 1 is what each lane brings, the last operand is the member mask, and any between are the op's sources.
-void emit_collective(Decoder& d, Handler handler, Type brought, Type result, u8 variant) {
+void emit_collective(Decoder& d, Handlers handler, Type brought, Type result, u8 variant) {
   if (!d.has("sync") || d.operand_count() < 3) throw Unsupported{};
   std::vector<Value> sources;
   for (std::size_t i = 2; i + 1 < d.operand_count(); ++i) sources.push_back(d.source(i, Type::B32));
@@ -127,14 +137,18 @@ void emit_collective(Decoder& d, Handler handler, Type brought, Type result, u8 
 
 void decode_shfl(Decoder& d) {
   if (d.operand_count() != 5) throw Unsupported{};
-  emit_collective(d, shuffle, Type::B32, Type::B32, d.one_of({"up", "down", "bfly", "idx"}));
+  const std::array modes{vectorized<shuffle<kUp>>(), vectorized<shuffle<kDown>>(), vectorized<shuffle<kButterfly>>(),
+                         vectorized<shuffle<kIndex>>()};
+  emit_collective(d, modes[d.one_of({"up", "down", "bfly", "idx"})], Type::B32, Type::B32, 0);
 }
 
 void decode_vote(Decoder& d) {
-  emit_collective(d, vote, Type::Pred, d.type(), d.one_of({"all", "any", "uni", "ballot"}));
+  emit_collective(d, vectorized<vote>(), Type::Pred, d.type(), d.one_of({"all", "any", "uni", "ballot"}));
 }
 
-void decode_match(Decoder& d) { emit_collective(d, d.has("all") ? match_all : match_any, d.type(), Type::B32, 0); }
+void decode_match(Decoder& d) {
+  emit_collective(d, Handler{d.has("all") ? match_all : match_any}, d.type(), Type::B32, 0);
+}
 
 void decode_redux(Decoder& d) {
   if (ptx::is_float(d.type())) throw Unsupported{};
