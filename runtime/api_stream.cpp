@@ -41,6 +41,7 @@ cudaError_t add_callback(const char* name, cudaStream_t stream, const std::funct
   return call(name, [&](Runtime& runtime) {
     Work work = runtime.work(HostEvent::Kind::Callback);
     work.run = [&runtime, callback](auto&&...) {
+      runtime.early_accesses.open_all();
       callback(runtime.sticky_error);
       return 0.0;
     };

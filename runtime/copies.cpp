@@ -72,11 +72,25 @@ void announce(Runtime& runtime, const StreamOrder& order, const std::string& cal
 /// Memory can be freed between a call and its work, by another device's cudaFree or by cudaFreeAsync.
 bool still_there(Runtime& runtime, const Side& side, Place place) { return place_of(runtime, side) == place; }
 
-void submit(Runtime& runtime, Work work, Queue queue, bool blocks) {
+void report_early(Runtime& runtime, const StreamOrder& order, const Copy& copy, const std::string& call,
+                  CallSite site) {
+  for (const EarlyAccesses::Access& access : runtime.early_accesses.take(order)) {
+    const auto is_in = [&](const Side& side) {
+      return !side.array && copy.box.reach(side) == copy.box.bytes() &&
+             access.address - side.address < copy.box.bytes();
+    };
+    if (is_in(copy.to)) runtime.report_early(access, call, AccessKind::Store, site);
+    if (is_in(copy.from) && access.writes) runtime.report_early(access, call, AccessKind::Load, site);
+  }
+}
+
+/// Returns the work's place if it is still queued.
+std::optional<StreamOrder> submit(Runtime& runtime, Work work, Queue queue, bool blocks) {
   Stream& stream = runtime.stream(queue.value_or(nullptr));
   const std::size_t event = runtime.journal.next_event();
   const auto order = runtime.streams.enqueue(stream, std::move(work));
   if (order && blocks) runtime.wait(order->clock, event);
+  return blocks ? std::nullopt : order;
 }
 
 }  // namespace
@@ -110,6 +124,7 @@ void copy(Runtime& runtime, const Copy& copy, Queue queue) {
                      "Wait for the copy's stream before freeing it.");
       return 0.0;
     }
+    report_early(runtime, order, staged, call, site);
     announce(runtime, order, call, site, AccessKind::Load, staged.from, staged.box);
     announce(runtime, order, call, site, AccessKind::Store, staged.to, staged.box);
     if (to < Place::Managed && from == Place::Device) check_written(runtime, staged, call, site);
@@ -123,7 +138,9 @@ void copy(Runtime& runtime, const Copy& copy, Queue queue) {
                            run);
   work.event.reads = {span_of(runtime, copy.from, copy.box)};
   work.event.writes = {span_of(runtime, copy.to, copy.box)};
-  submit(runtime, std::move(work), queue, blocks);
+  const auto order = submit(runtime, std::move(work), queue, blocks);
+  if (!copy.to.array) runtime.guard(order, copy.to.address, true);
+  if (!copy.from.array) runtime.guard(order, copy.from.address, false);
 }
 
 void fill(Runtime& runtime, const Side& to, Box box, int value, Queue queue) {

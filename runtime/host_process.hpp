@@ -21,6 +21,11 @@ std::vector<std::vector<ptx::SourceLine>> lines_of_frames(const std::vector<Addr
 /// Whether the host has memory all over the range.
 bool is_mapped(Address base, std::uint64_t size);
 
+enum class PageRights : std::uint8_t { None, Read, All };
+
+Address page_of(Address address);
+void set_rights(Address page, PageRights rights);
+
 /// If the address is in a function's frame on the calling thread's stack, where that frame ends.
 std::optional<Address> end_of_frame(Address address);
 

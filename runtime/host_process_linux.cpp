@@ -88,8 +88,17 @@ std::optional<Address> end_of_frame(Address address) {
   return search.end;
 }
 
+Address page_of(Address address) { return address & ~static_cast<Address>(sysconf(_SC_PAGESIZE) - 1); }
+
+void set_rights(Address page, PageRights rights) {
+  mprotect(pointer_to(page), 1,
+           rights == PageRights::None   ? PROT_NONE
+           : rights == PageRights::Read ? PROT_READ
+                                        : PROT_READ | PROT_WRITE);
+}
+
 bool is_mapped(Address base, std::uint64_t size) {
-  const Address page = base & ~static_cast<Address>(sysconf(_SC_PAGESIZE) - 1);
+  const Address page = page_of(base);
   return base + size >= base && msync(pointer_to(page), base - page + size, MS_ASYNC) == 0;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/launches.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "engine/analysis/occupancy.hpp"
 #include "engine/base/error.hpp"
@@ -53,6 +54,22 @@ void check_limits(Runtime& runtime, KernelEntry& kernel, const Shape& shape, boo
   }
 }
 
+/// Any eight bytes of an argument may be a pointer, as in a struct.
+void guard_memory(Runtime& runtime, const KernelEntry& kernel, const Launch& launch,
+                  const std::optional<StreamOrder>& order) {
+  const std::vector<ptx::Parameter>& parameters = kernel.kernel->parameters;
+  for (std::size_t nth = 0; nth < launch.arguments.size(); ++nth) {
+    const Bytes& bytes = launch.arguments[nth];
+    const bool only_reads = nth < parameters.size() && parameters[nth].is_pointer && parameters[nth].is_const;
+    for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address)) {
+      Address address = 0;
+      std::memcpy(&address, bytes.data() + at, sizeof address);
+      runtime.guard(order, address, !only_reads);
+    }
+  }
+  for (const auto& [pointer, name] : kernel.code->managed) runtime.guard(order, address_of(*pointer), true);
+}
+
 }  // namespace
 
 void launch(Runtime& runtime, const LaunchCall& call) {
@@ -75,11 +92,10 @@ void launch(Runtime& runtime, const LaunchCall& call) {
     const auto* bytes = static_cast<const std::byte*>(call.arguments[what.arguments.size()]);
     what.arguments.emplace_back(bytes, bytes + kernel.function->variables[index].size);
   }
-  Work work = runtime.work(HostEvent::Kind::Launch, Unit::Compute,
-                           queue_launch(runtime, kernel, std::move(what), stream.device));
+  Work work = runtime.work(HostEvent::Kind::Launch, Unit::Compute, queue_launch(runtime, kernel, what, stream.device));
   work.event.name = kernel.kernel->name;
   work.event.shape = shape;
-  runtime.streams.enqueue(stream, std::move(work));
+  guard_memory(runtime, kernel, what, runtime.streams.enqueue(stream, std::move(work)));
 }
 
 compile::MachineResources machine_needs(Runtime& runtime, KernelEntry& kernel) {

@@ -30,7 +30,9 @@ void run_forgotten_work(Runtime& runtime) {
     std::this_thread::sleep_for(kPatience / 8.0);
     const std::scoped_lock lock(runtime.mutex);
     try {
-      if (runtime.since_last_call() > kPatience) runtime.streams.drain();
+      if (runtime.since_last_call() <= kPatience) continue;
+      runtime.early_accesses.forget_all();  // The host may be polling, which is no mistake.
+      runtime.streams.drain();
     } catch (const std::exception& error) {
       refuse(runtime, error.what());
     }
@@ -49,8 +51,24 @@ Runtime& the_runtime() {
   return runtime;
 }
 
-/// The process is past saving, so this takes the risk of calls that a handler shouldn't make, under an alarm.
-void explain_crash(int signal, siginfo_t* cause, void* /*context*/) {
+/// Whether the fault was on a page that the runtime had closed, and may be tried again.
+bool catch_early_access(const siginfo_t& cause, const ucontext_t& context) {
+  if (cause.si_code != SEGV_ACCERR) return false;
+  Runtime& runtime = the_runtime();
+  const std::scoped_lock lock(runtime.mutex);
+  const Allocation* allocation = runtime.allocations.find(page_of(address_of(cause.si_addr)));
+  if (allocation == nullptr || allocation->on_device() || allocation->registered) return false;
+  const auto error = context.uc_mcontext.gregs[REG_ERR];  // x86's code for a page fault.
+  if ((error & 16) != 0) return false;                    // A jump there.
+  runtime.early_accesses.catch_access({address_of(cause.si_addr), (error & 2) != 0, runtime.sites.here()});
+  return true;
+}
+
+/// After a crash the process is past saving, so this takes the risk of calls that a handler shouldn't make, under an
+/// alarm.
+void on_signal(int signal, siginfo_t* cause, void* context) {
+  if (signal == SIGSEGV && catch_early_access(*cause, *static_cast<ucontext_t*>(context))) return;
+  std::signal(signal, SIG_DFL);
   alarm(kSecondsToExplainCrash);
   Runtime& runtime = the_runtime();
   if (runtime.mutex.try_lock()) {
@@ -84,8 +102,8 @@ void give_verdict(int status, void* starter) {
 [[gnu::constructor]] void start() {
   on_exit(give_verdict, reinterpret_cast<void*>(static_cast<std::intptr_t>(getpid())));
   struct sigaction action{};
-  action.sa_sigaction = explain_crash;
-  action.sa_flags = SA_SIGINFO | SA_RESETHAND;
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
 }
 

@@ -84,7 +84,8 @@ class QueuedLaunch {
     const bool among_streams = runtime_.streams.several() && runtime_.checking();
     analysis::LaunchFootprint footprint;
     run::RecordOptions options = options_for_run();
-    if (among_streams) options.footprint = &footprint;
+    const std::vector<EarlyAccesses::Access> early = runtime_.early_accesses.take(order);
+    if (among_streams || !early.empty()) options.footprint = &footprint;
     std::vector<Fault> faults;
     const auto& program = kernel_.code->program;
     const bool simulated = runtime_.simulator() != nullptr;
@@ -97,6 +98,8 @@ class QueuedLaunch {
     for (Finding& finding : capture.findings) add_host_side(finding, faults);
     for (const Finding& finding : capture.findings) runtime_.journal.report(finding, capture.program->sources);
     for (const Finding& hint : capture.hints) runtime_.journal.hint(hint, program->sources);
+    note_memory(capture, runtime_.journal.event(event));
+    for (const EarlyAccesses::Access& access : early) judge_early(access, footprint, capture.kernel.name);
     if (among_streams) {
       for (const Finding& race :
            runtime_.races.launch(order, capture.kernel.name, runtime_.sites.line(site_), std::move(footprint))) {
@@ -106,7 +109,6 @@ class QueuedLaunch {
     for (const Fault& fault : faults) {
       if (runtime_.sticky_error == cudaSuccess) runtime_.sticky_error = error_of(fault.kind);
     }
-    note_memory(capture, runtime_.journal.event(event));
     if (runtime_.sticky_error != cudaSuccess)
       runtime_.journal.event(event).error = cudaGetErrorName(runtime_.sticky_error);
     const double duration = capture.device.simulated ? model_launch(capture) : 1e3 * capture.time_ms;
@@ -131,6 +133,19 @@ class QueuedLaunch {
       options.textures.push_back({handle, texture, std::move(bytes)});
     }
     return options;
+  }
+
+  /// Both may read, and both may update with atomics; a fault doesn't tell the host's atomics from its stores.
+  void judge_early(const EarlyAccesses::Access& access, const analysis::LaunchFootprint& footprint,
+                   const std::string& kernel) const {
+    for (const analysis::Touch& touch : footprint) {
+      const std::uint64_t offset = access.address - touch.base;
+      const bool clashes = touch.kind == AccessKind::Store || (touch.kind == AccessKind::Load) == access.writes;
+      const Allocation* allocation = runtime_.allocations.find(access.address);
+      if (clashes && allocation != nullptr && allocation->base == touch.base &&
+          touch.bytes.intersects({offset, offset + 1}))
+        runtime_.report_early(access, "kernel " + kernel, touch.kind, site_);
+    }
   }
 
   /// The cause is often in the launch or in a cudaFree.

@@ -38,6 +38,7 @@ void Runtime::begin_call(const char* name, ThreadState& caller) {
 
 void Runtime::end_call() {
   if (call_site_) streams.pass_time(kCallMicroseconds);
+  early_accesses.close_again(streams);
   returned_at_ = std::chrono::steady_clock::now();
 }
 
@@ -61,6 +62,7 @@ Work Runtime::work(HostEvent::Kind kind, Unit unit, decltype(Work::run) run) {
           call_site(),
           unit,
           [this, run = std::move(run)](const StreamOrder& order, std::size_t event) {
+            early_accesses.open_all();
             return run && sticky_error == cudaSuccess ? run(order, event) : 0;
           }};
 }
@@ -91,6 +93,7 @@ void Runtime::wait(const StreamClock& clock, std::size_t event) {
 }
 
 void Runtime::release(Allocation& allocation, CallSite site) {
+  early_accesses.forget(allocation.base, allocation.size);
   if (!allocation.registered || simulator() != nullptr) executor().free(allocation.base);
   allocations.mark_freed(allocation, site);
 }
@@ -107,6 +110,30 @@ void Runtime::announce(const StreamOrder& order, const std::string& what, CallSi
   const ByteRange range{address - allocation->base, address - allocation->base + size};
   for (const Finding& race : races.transfer(order, what, sites.line(site), kind, allocation->base, range))
     journal.report(race);
+}
+
+void Runtime::guard(const std::optional<StreamOrder>& order, Address address, bool work_writes) {
+  const Allocation* allocation = allocations.find(address);
+  // Registered memory shares its pages with the program's other data.
+  if (order && checking() && allocation != nullptr && !allocation->on_device() && !allocation->registered)
+    early_accesses.guard(*order, address, work_writes);
+}
+
+void Runtime::report_early(const EarlyAccesses::Access& access, const std::string& work, AccessKind kind,
+                           CallSite call) {
+  const Allocation* allocation = allocations.find(access.address);
+  if (allocation == nullptr) return;
+  const std::uint64_t offset = access.address - allocation->base;
+  const std::string target = allocation->type.size != 0
+                                 ? fmt::format("{}[{}]", allocation->label(), offset / allocation->type.size)
+                                 : fmt::format("byte {} of {}", offset, allocation->label());
+  report(access.site, "race",
+         fmt::format("host code {} {}, which {} {}, without waiting for it", access.writes ? "writes" : "reads", target,
+                     work, analysis::verb(kind)),
+         fmt::format("The call on {} only starts the work. Call cudaDeviceSynchronize() or cudaStreamSynchronize() "
+                     "between the two.",
+                     analysis::name_line(sites.line(call), sites.line(access.site))),
+         {sites.line(call)});
 }
 
 std::vector<std::string> Runtime::checks() {

@@ -9,6 +9,7 @@
 #include <set>
 #include <string>
 
+#include "runtime/early_access.hpp"
 #include "runtime/handles.hpp"
 #include "runtime/host_process.hpp"
 #include "runtime/modules.hpp"
@@ -81,6 +82,10 @@ class Runtime {
   /// Checks a copy or a fill against the other streams' work.
   void announce(const StreamOrder& order, const std::string& what, CallSite site, AccessKind kind, Address address,
                 std::uint64_t size);
+  /// Watches for host code that uses pinned or managed memory there before the work at `order` has.
+  void guard(const std::optional<StreamOrder>& order, Address address, bool work_writes);
+  /// `work` is such as "kernel add", and `call` is where the host queued it.
+  void report_early(const EarlyAccesses::Access& access, const std::string& work, AccessKind kind, CallSite call);
   /// Whether the checks that need the simulator's records are on.
   bool checking() { return !settings.fast && simulator() != nullptr; }
 
@@ -97,6 +102,7 @@ class Runtime {
   Modules modules{allocations};
   Streams streams{journal};
   analysis::StreamRaces races;
+  EarlyAccesses early_accesses;
   Pace pace{settings.fast};
   Handles<Stream, cudaStream_t> stream_handles;
   Handles<Event, cudaEvent_t> events;

@@ -4,6 +4,7 @@
 #include <list>
 
 #include "engine/gpu/gpu.hpp"
+#include "engine/run/snapshots.hpp"
 #include "engine/run/staging.hpp"
 #include "engine/run/targets.hpp"
 
@@ -58,10 +59,7 @@ class WarmExecutor {
     }
     Loaded& loaded = loaded_.emplace_front(Loaded{module, executor.load(module)});
     for (const ptx::Variable& variable : module->variables) {
-      if (variable.space == ptx::Space::Shared || variable.external || variable.name.starts_with('$') ||
-          variable.name.starts_with("__")) {
-        continue;
-      }
+      if (!is_users_variable(variable)) continue;
       const Region region = executor.variable(loaded.id, variable.name);
       executor.read(region.base, loaded.variables.emplace_back(region.base, Bytes(region.size)).second);
     }

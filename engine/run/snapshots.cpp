@@ -13,11 +13,6 @@ using ptx::Type;
 
 const ptx::ValueType kByte{"unsigned char", 1, Type::U8};
 
-/// Strings and tables that the compiler made. They never change, and are nothing that the user named.
-bool is_the_compilers(const ptx::Variable& variable) {
-  return variable.name.starts_with('$') || variable.name.starts_with("__");
-}
-
 bool is_in_device_memory(const ptx::Variable& variable) {
   return (variable.space == ptx::Space::Global || variable.space == ptx::Space::Const) && variable.size != 0;
 }
@@ -34,6 +29,11 @@ bool anything_written(const Executor& executor, const Region& region) {
 }
 
 }  // namespace
+
+bool is_users_variable(const ptx::Variable& variable) {
+  const bool is_the_compilers = variable.name.starts_with('$') || variable.name.starts_with("__");
+  return is_in_device_memory(variable) && !variable.external && !is_the_compilers;
+}
 
 ptx::ValueType element_type(const ptx::Variable& variable) {
   if (variable.source.is_pointer) return {"pointer", sizeof(Address), Type::U64};
@@ -66,7 +66,7 @@ std::vector<Buffer> reachable_buffers(Executor& executor, const ptx::Program& pr
     take(address, parameter.name, parameter.type);
   }
   for (const ptx::Variable& variable : program.module->variables) {
-    if (!is_in_device_memory(variable) || variable.external || is_the_compilers(variable)) continue;
+    if (!is_users_variable(variable)) continue;
     take(executor.variable(launch.module, variable.name).base, variable.source.name, element_type(variable));
   }
   for (const Region& region : regions) {

@@ -8,6 +8,10 @@
 
 namespace wg::run {
 
+/// A __device__ or __constant__ variable, and none of the strings and tables that the compiler made, which never
+/// change.
+bool is_users_variable(const ptx::Variable& variable);
+
 /// What a launch can reach, as yet without contents: its pointer arguments' allocations in their order, then its
 /// module's variables, then all other allocations, which it could reach through pointers in memory.
 std::vector<Buffer> reachable_buffers(Executor& executor, const ptx::Program& program, const ptx::Kernel& kernel,

@@ -31,6 +31,9 @@ class Host : public testing::Test {
 
 TEST_F(Host, EachMistakeIsFoundOnItsLineAndItsTwinIsClean) {
   for (const auto& [name, kind] : std::vector<std::pair<std::string, std::string>>{{"streams", "race"},
+                                                                                   {"stale", "race"},
+                                                                                   {"managed", "race"},
+                                                                                   {"reused", "race"},
                                                                                    {"exit", "unsynchronized-exit"},
                                                                                    {"malloc", "invalid-copy"},
                                                                                    {"vector", "invalid-copy"},

@@ -45,7 +45,17 @@ int main(int argc, char** argv) {
     set<<<1, 64, 0, first>>>(d_data);
     cudaMemcpyAsync(pinned, d_data, 4, cudaMemcpyDeviceToHost, first);
     cudaStreamSynchronize(mended ? first : second);
-    printf("%d\n", pinned[0]);
+    printf("%d\n", pinned[0]);  // stale
+    cudaDeviceSynchronize();
+  } else if (name == "managed") {
+    int* shared;
+    cudaMallocManaged(&shared, 64 * sizeof(int));
+    set<<<1, 32>>>(shared);
+    printf("%d\n", shared[mended ? 32 : 31]);  // managed
+    cudaFree(shared);
+  } else if (name == "reused") {
+    cudaMemcpyAsync(d_data, pinned, 128, cudaMemcpyHostToDevice, first);
+    pinned[mended ? 32 : 31] = pinned[0] + 1;  // reused
     cudaDeviceSynchronize();
   } else if (name == "streams") {
     cudaMemcpyAsync(d_data, pinned, 256, cudaMemcpyHostToDevice, first);  // streams
