@@ -2,11 +2,17 @@
 
 install(TARGETS warpglass warpglass_runtime RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(DIRECTORY devices kernels shaders talks engine/compile/include DESTINATION share/warpglass)
+install(FILES packaging/warpglass.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES LICENSE DESTINATION share/doc/warpglass)
+
 file(GLOB links ${WARPGLASS_DATA_DIR}/fonts/*)
 foreach(link IN LISTS links)
   file(REAL_PATH ${link} font)
   install(FILES ${font} DESTINATION share/warpglass/fonts)
 endforeach()
-install(FILES packaging/warpglass.desktop DESTINATION share/applications)
-install(FILES packaging/warpglass.svg DESTINATION share/icons/hicolor/scalable/apps)
-install(FILES LICENSE DESTINATION share/doc/warpglass)
+
+# A desktop starts programs without the shell's PATH, so the entry has whole paths. `--prefix` is known only now.
+install(CODE "get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
+              configure_file([[${PROJECT_SOURCE_DIR}/packaging/warpglass.desktop.in]]
+                             [[${PROJECT_BINARY_DIR}/warpglass.desktop]] @ONLY)")
+install(FILES ${PROJECT_BINARY_DIR}/warpglass.desktop DESTINATION share/applications)

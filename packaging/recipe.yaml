@@ -1,0 +1,74 @@
+# The conda package, for rattler-build. Its pins follow pixi.toml.
+package:
+  name: warpglass
+  version: 0.1.0
+
+source:
+  path: ..
+  filter:
+    exclude: [.git]
+
+build:
+  script:
+    env:
+      # The build has a home folder of its own, in which a cache would not last.
+      CCACHE_DIR: ${{ env.get("CCACHE_DIR", default=env.get("HOME") ~ "/.cache/ccache") }}
+    content:
+      - cmake -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCUDAToolkit_ROOT="$PREFIX" -DBUILD_TESTING=OFF
+      - cmake --build build --parallel "$CPU_COUNT" --target warpglass
+      - cmake --install build --strip
+      # pixi and conda make an entry in the user's menu from this.
+      - install -D -m 644 packaging/menu.json "$PREFIX/Menu/warpglass.json"
+
+requirements:
+  build:
+    - gxx_linux-64 14.4.*
+    - sysroot_linux-64 2.28.*
+    - cmake 4.4.*
+    - ninja
+    - pkg-config
+    - ccache
+  host:
+    - cuda-version 13.0.*
+    - cuda-nvcc-impl
+    - cuda-nvrtc-dev
+    - imgui 1.92.3.*
+    - implot 0.17.*
+    - glfw 3.5.*
+    - glad 0.1.36.*
+    - libgl-devel
+    - libegl-devel
+    - libopengl-devel
+    - font-ttf-ubuntu
+    - font-ttf-source-code-pro
+    - font-ttf-dejavu-sans-mono
+    - libvips 8.18.*
+    - glib
+    - expat
+    - zlib
+    - cli11 2.7.*
+    - fmt 12.2.*
+    - nlohmann_json 3.12.*
+    - tomlplusplus 3.3.*
+    - xxhash 0.8.*
+    - zstd 1.5.*
+  run:
+    # Kernels and whole programs are compiled at run time. These packages need no active environment for that.
+    - cuda-version 13.0.*
+    - cuda-nvcc-impl
+    - cuda-nvrtc-dev
+    - gxx_impl_linux-64 14.4.*
+    - mesa-llvmpipe
+    - ffmpeg 8.*
+
+tests:
+  - script:
+      - warpglass doctor
+      - warpglass render --lesson divergence -o warps.png
+      - warpglass filter grayscale warps.png gray.png
+      - warpglass run --lesson round-trip
+
+about:
+  summary: See how a GPU runs a CUDA kernel
+  license: MIT AND OFL-1.1 AND Bitstream-Vera AND LicenseRef-Ubuntu-Font-Licence-Version-1.0  # The last three are the fonts'.
+  license_file: LICENSE
