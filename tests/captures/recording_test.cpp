@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <ranges>
 
 #include "engine/compile/compile.hpp"
 #include "engine/run/engine.hpp"
@@ -24,6 +25,14 @@ Recording record_halve(ptx::Mode mode = ptx::Mode::Optimized, const std::string&
       .arguments = {{"in", "iota:90"}, {"out", out}, {"n", "90"}},
       .target = {run::Backend::Cpu}};
   return {.launches = {std::make_shared<Capture>(run::Engine().launch(request))}};
+}
+
+const Capture& last_launch(const Recording& recording) {
+  if (!recording.host) return *recording.launches.back();
+  for (const HostEvent& event : std::views::reverse(recording.host->events)) {
+    if (event.capture) return *event.capture;
+  }
+  fail("the program launched nothing");
 }
 
 /// What halve.cu must give, as the samples ran it.
@@ -83,6 +92,16 @@ TEST(Recording, OneFromAGpuKeepsItsMeasurementsAndStepsWithoutOne) {
   }
 }
 
+/// `exec textures.cu` made it.
+TEST(Recording, OneWithTexturesReplaysWithTheirTexels) {
+  const Recording recording = read_recording(test::test_data("captures/v1-textures.wgc"));
+  const BlockTrace trace = run::replay_block(last_launch(recording), 0);
+  std::array<float, 4> stored{};
+  std::memcpy(stored.data(), &trace.data.at(trace.accesses.back().data), sizeof stored);
+  // Halfway between texels 8 + i and 9 + i of an array, plus element i of linear memory. Texel n is 10 n.
+  EXPECT_EQ(stored, (std::array{85.0F, 105.0F, 125.0F, 145.0F}));
+}
+
 TEST(Recording, SaysWhyAFileCannotBeOpened) {
   const test::Scratch scratch;
   const std::string whole = read_file(test::test_data("captures/v1-launch.wgc"));
@@ -102,6 +121,7 @@ TEST(Recording, SaysWhyAFileCannotBeOpened) {
   EXPECT_TRUE(contains(error_for(flipped), "is damaged"));
 }
 
+/// The system ends the writer at a known byte, which a signal from outside cannot promise.
 TEST(Recording, AKillDuringASaveLeavesTheOldFileWhole) {
   const test::Scratch scratch;
   const Recording recording = read_recording(test::test_data("captures/v1-launch.wgc"));
@@ -117,21 +137,28 @@ TEST(Recording, AKillDuringASaveLeavesTheOldFileWhole) {
   EXPECT_EQ(read_file(path), "the old one");
 }
 
-/// The checksum stops damage by accident. This goes behind it, to what a made-up file could hold.
+/// A file's own bytes meet the checksum. Behind it lies what a made-up file could hold.
 TEST(Recording, AMutatedFileIsRefusedOrReplaysSafely) {
   const char* more = std::getenv("WARPGLASS_MUTATIONS");
-  const int rounds = more != nullptr ? std::stoi(more) : 600;
-  const std::string bytes = encode_recording(read_recording(test::test_data("captures/v1-launch.wgc")));
+  const int rounds = more != nullptr ? std::stoi(more) : 150;
+  const test::Scratch scratch;
   std::mt19937 random(1);
-  int replayed = 0;
-  for (int round = 0; round < rounds; ++round) {
-    error_from([&] {
-      run::replay_block(*decode_recording(test::mutated(bytes, random)).launches.at(0), 0);
-      ++replayed;
-    });
+  for (const std::string sample : {"launch", "h200", "program", "textures"}) {
+    const std::filesystem::path path = test::test_data("captures/v1-" + sample + ".wgc");
+    const std::string file = read_file(path);
+    const std::string content = encode_recording(read_recording(path));
+    int replayed = 0;
+    for (int round = 0; round < rounds; ++round) {
+      if (round % 10 == 0) error_from([&] { read_recording(scratch.write("a.wgc", test::mutated(file, random))); });
+      error_from([&] {
+        run::replay_block(last_launch(decode_recording(test::mutated(content, random))), 0);
+        ++replayed;
+      });
+    }
+    fmt::print("{}: {} of {} were accepted and replayed\n", sample, replayed, rounds);
+    EXPECT_GT(replayed, rounds / 10);
+    EXPECT_LT(replayed, rounds);
   }
-  EXPECT_GT(replayed, rounds / 10);
-  EXPECT_LT(replayed, rounds);
 }
 
 }  // namespace
