@@ -10,6 +10,7 @@
 #include "engine/compile/compile.hpp"
 #include "engine/compile/toolkit.hpp"
 #include "engine/gpu/devices.hpp"
+#include "gl/offscreen.hpp"
 #include "interop/route.hpp"
 
 namespace wg::app {

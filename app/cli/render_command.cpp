@@ -1,3 +1,5 @@
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -6,6 +8,7 @@
 #include "app/model/talk.hpp"
 #include "app/panels/thread_colors.hpp"
 #include "app/window/exports.hpp"
+#include "app/window/headless.hpp"
 
 namespace wg::app {
 namespace {
@@ -37,6 +40,8 @@ class RenderCommand final : public Command {
     options.add("--lesson", lesson_, "A lesson, by its id");
     options.add("--lessons", folders_, "A folder of more lessons");
     options.add("--variant", variant_, "One of the lesson's variants, by its name");
+    options.add("--against", against_,
+                "For the A/B view, what to pin as A: with --lesson a variant, and otherwise a file");
     options.add("--view", view_,
                 "threads, warps or another view; `window` for all of it. By default, the one it opens on");
     options.add("--colour", colour_, "For the Threads view: value, index, thread, block, warp or lane");
@@ -64,15 +69,15 @@ class RenderCommand final : public Command {
     const bool whole = view_ == "window";
     if (!whole) workspace.show_only(view_);
 
-    open(model, workspace);
-    window.settle();
-    if (!model.launcher.error().empty()) throw Error(model.launcher.error());
-    for (const Notice& notice : model.notices.all()) {
-      if (notice.kind == Notice::Kind::Error) throw Error(notice.text);
-    }
+    model.course = load_course({folders_.begin(), folders_.end()});
+    model.document.setup.target = target_;
+    if (!against_.empty()) pin_a(window);
+    open(window, file_, variant_);
     select(window);
     if (!colour_.empty()) model.colour = colour_;
-    if (!whole) workspace.show_only(view_.empty() ? model.view : view_);
+    if (!against_.empty()) model.show("ab");
+    window.frame();
+    workspace.show_only(whole ? "" : view_.empty() ? model.view : view_);
     window.settle();
     if (!model.playback->error().empty()) throw Error(model.playback->error());
     export_view(window, output_);
@@ -80,14 +85,34 @@ class RenderCommand final : public Command {
   }
 
  private:
-  void open(Model& model, Workspace& workspace) const {
-    model.course = load_course({folders_.begin(), folders_.end()});
-    model.document.setup.target = target_;
+  void open(HeadlessWindow& window, const std::string& file, const std::string& variant) const {
+    Model& model = window.model();
     if (!lesson_.empty()) model.open_lesson(model.course.find(lesson_));
-    if (!file_.empty()) workspace.open_file(model, file_);
-    if (variant_.empty()) return;
-    if (!model.document.lesson) fail("--variant needs --lesson");
-    model.choose_variant(model.document.lesson->variant_index(variant_));
+    if (!file.empty()) window.gui().workspace.open_file(model, file);
+    if (!variant.empty()) {
+      if (!model.document.lesson) fail("--variant needs --lesson");
+      model.choose_variant(model.document.lesson->variant_index(variant));
+    }
+    window.settle();
+    if (!model.launcher.error().empty()) throw Error(model.launcher.error());
+    for (const Notice& notice : model.notices.all()) {
+      if (notice.kind == Notice::Kind::Error) throw Error(notice.text);
+    }
+  }
+
+  /// The pins are the view's own, so this clicks its button.
+  void pin_a(HeadlessWindow& window) const {
+    window.gui().workspace.show_only("ab");
+    open(window, lesson_.empty() ? against_ : file_, lesson_.empty() ? "" : against_);
+    if (window.model().launch_owed()) window.model().launch();
+    window.settle();
+    const auto button = window.gui().ui.named().find("Pin as A");
+    if (button == window.gui().ui.named().end()) fail("--against: {} has no launch to pin", against_);
+    ImGuiIO& io = ImGui::GetIO();
+    io.AddMousePosEvent(button->second.center().x, button->second.center().y);
+    for (const bool down : {true, false}) io.AddMouseButtonEvent(ImGuiMouseButton_Left, down);
+    io.AddMousePosEvent(-1, -1);
+    while (ImGui::GetCurrentContext()->InputEventsQueue.Size > 0) window.frame();
   }
 
   void select(HeadlessWindow& window) const {
@@ -117,6 +142,7 @@ class RenderCommand final : public Command {
   std::string lesson_;
   std::vector<std::string> folders_;
   std::string variant_;
+  std::string against_;
   std::string view_;
   std::string colour_;
   std::string size_ = "1280x720";

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -8,14 +7,14 @@
 #include "app/panels/view.hpp"
 #include "app/panels/widgets/controls.hpp"
 #include "app/panels/widgets/text.hpp"
-#include "engine/base/files.hpp"
-#include "engine/base/paths.hpp"
-#include "engine/base/process.hpp"
 
 namespace wg::app {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::uint64_t kLeastSide = 64;
+constexpr std::uint64_t kMostSide = 16384;
 
 struct Format {
   std::string_view title;
@@ -33,14 +32,6 @@ bool item(Ui& ui, std::string_view label, std::string_view keys = {}) {
   paint_text({ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ui.em, middle}, keys, ui.theme.faint, {1, 0.5F});
   ui.name(fmt::format("menu/{}", label));
   return clicked;
-}
-
-/// Of a program: the chosen call in the Host view, and elsewhere that of the launch which the view shows.
-std::optional<std::size_t> shown_call(const Model& model, const Recording& recording) {
-  if (!recording.host) return std::nullopt;
-  if (model.view == "host" || !model.capture()) return model.playback->chosen();
-  const std::vector<HostEvent>& events = recording.host->events;
-  return std::ranges::find(events, model.capture(), &HostEvent::capture) - events.begin();
 }
 
 /// In the toolbar: saving, exporting, presenting, recent files and help.
@@ -68,6 +59,7 @@ class Menu final : public View {
       ImGui::EndPopup();
     }
     if (const auto path = chooser_.draw(ui)) model.notices.attempt([&] { write(model, *path); });
+    if (model.wanted_export) ui.request_frame();
   }
 
  private:
@@ -101,10 +93,17 @@ class Menu final : public View {
   void draw_export(Model& model, Ui& ui) {
     ImGui::AlignTextToFramePadding();
     text("Pixels", ui.theme.muted);
-    for (const auto& [name, side] : {std::pair("export width", &width_), {"export height", &height_}}) {
-      ImGui::SameLine();
-      number_field(ui, name, *side, 64, 16384, 5 * ui.em);
+    ImGui::SameLine();
+    number_field(ui, "export width", width_, kLeastSide, kMostSide, 5 * ui.em);
+    ImGui::SameLine();
+    if (as_stage_) {
+      text("wide", ui.theme.muted);
+    } else {
+      number_field(ui, "export height", height_, kLeastSide, kMostSide, 5 * ui.em);
     }
+    checkbox(ui, "Shaped as the stage", as_stage_);
+    tooltip(ui, "The file shows just what the stage does. In another shape, the view is laid out again.");
+    ImGui::Separator();
     for (const Format& format : kFormats) {
       if (item(ui, format.title)) ask_for_file(model, format.extension);
     }
@@ -118,33 +117,16 @@ class Menu final : public View {
     chooser_.ask_to_save(is_capture_ ? "Save a capture" : "Export", stem + std::string(extension), {extension});
   }
 
-  /// An export is `render` on a capture of what is shown, so that both give the same file at any size.
   void write(Model& model, const fs::path& path) {
-    std::vector<std::string> render{program_path().parent_path() / "warpglass",
-                                    "render",
-                                    "--view=" + model.view,
-                                    "--show=" + selection_words(model),
-                                    fmt::format("--size={}x{}", width_, height_),
-                                    "--theme=" + model.preferences.theme,
-                                    "--output=" + fs::absolute(path).string()};
-    if (model.selection.step) render.push_back(fmt::format("--step={}", *model.selection.step));
-    Recording recording = shown_recording(model);
-    if (const auto call = shown_call(model, recording)) render.push_back(fmt::format("--launch={}", *call));
+    if (!is_capture_) {
+      model.wanted_export = {path, static_cast<int>(width_), as_stage_ ? 0 : static_cast<int>(height_)};
+      return;
+    }
     if (!worker_) worker_.emplace(model.wake);
-    worker_->submit(
-        [&model, path, render, recording = std::move(recording), is_capture = is_capture_](Progress& progress) mutable {
-          if (is_capture) {
-            write_recording(path, recording);
-          } else {
-            const TemporaryFolder folder;
-            render.push_back(folder.path() / "shown.wgc");
-            write_recording(render.back(), recording);
-            const ProcessResult result =
-                run_process({.arguments = render, .should_stop = [&] { return progress.stop.load(); }});
-            if (result.status != 0) fail("{} was not written. {}", path.string(), result.output);
-          }
-          return [&model, path] { model.notices.info(fmt::format("Wrote {}.", path.string())); };
-        });
+    worker_->submit([&model, path, recording = shown_recording(model)](Progress&) {
+      write_recording(path, recording);
+      return [&model, path] { model.notices.info(fmt::format("Wrote {}.", path.string())); };
+    });
     model.notices.info(fmt::format("Writing {}…", path.filename().string()));
   }
 
@@ -152,6 +134,7 @@ class Menu final : public View {
   bool is_capture_ = false;
   std::uint64_t width_ = 1920;
   std::uint64_t height_ = 1080;
+  bool as_stage_ = true;
   std::optional<Worker> worker_;
 };
 

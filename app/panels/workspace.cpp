@@ -191,7 +191,7 @@ std::vector<ViewEntry*> Workspace::tabs_of(const Model& model, Dock dock) {
   return tabs;
 }
 
-void Workspace::show_only(std::string_view id) {
+std::string_view Workspace::show_only(std::string_view id) {
   only_ = nullptr;
   std::string ids;
   for (ViewEntry& entry : views_) {
@@ -200,6 +200,7 @@ void Workspace::show_only(std::string_view id) {
     ids += fmt::format("{}{}", ids.empty() ? "" : ", ", entry.id);
   }
   if (only_ == nullptr && !id.empty()) fail("there is no view '{}'; the views are {}", id, ids);
+  return only_ != nullptr ? only_->title : "";
 }
 
 bool Workspace::update(Model& model) {

@@ -17,7 +17,8 @@ class Workspace {
 
   void draw(Model& model, Ui& ui);
   /// Gives the whole window to one view; with an empty id, to all of them again. Throws Error that lists the views.
-  void show_only(std::string_view id);
+  /// Returns its title.
+  std::string_view show_only(std::string_view id);
   /// Lets the model and the views take in background work. Returns whether the window must be drawn again.
   bool update(Model& model);
   bool busy(const Model& model) const;

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "app/model/talk.hpp"
+#include "app/window/exports.hpp"
 
 namespace wg::app {
 namespace {
@@ -127,6 +128,7 @@ void DesktopWindow::run(const std::function<void()>& now_and_then) {
     for (const std::filesystem::path& path : std::exchange(dropped_, {})) {
       gui_.model.notices.attempt([&] { gui_.workspace.open_file(gui_.model, path); });
     }
+    if (gui_.model.wanted_export) write_export();
     if (std::exchange(touched_, false)) {
       last_event = glfwGetTime();
       frames_owed = kFramesAfterEvent;
@@ -143,6 +145,27 @@ void DesktopWindow::run(const std::function<void()>& now_and_then) {
       frames_owed = std::max(frames_owed - 1, gui_.ui.frame_requested() ? 1 : 0);
     }
   }
+}
+
+/// The export borrows the panels. If it takes a while, the window says so and still answers.
+void DesktopWindow::write_export() {
+  GLFWwindow* window = platform_.window;
+  const std::string title = fmt::format("Writing {}…", gui_.model.wanted_export->path.filename().string());
+  const double start = glfwGetTime();
+  double next_word = start + kIdleSeconds;
+  glfwSetInputMode(window, GLFW_STICKY_KEYS, GLFW_TRUE);  // Or a short press would fall between two looks.
+  export_if_wanted(gui_, screen_scale(), [&] {
+    if (glfwGetTime() < next_word) return false;
+    glfwPollEvents();
+    ImGui_ImplGlfw_NewFrame();
+    gui_.lay_out_message(title, fmt::format("{:.0f} s so far. Esc stops.", glfwGetTime() - start));
+    gui_.paint();
+    glfwSwapBuffers(window);
+    next_word = glfwGetTime() + kIdleSeconds;
+    return glfwGetKey(window, GLFW_KEY_ESCAPE) == GLFW_PRESS || glfwWindowShouldClose(window) == GLFW_TRUE;
+  });
+  glfwSetInputMode(window, GLFW_STICKY_KEYS, GLFW_FALSE);
+  touched_ = true;
 }
 
 /// On the screen that holds the window's middle, so that the lecturer can drag it to the projector first.

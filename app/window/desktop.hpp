@@ -36,6 +36,7 @@ class DesktopWindow {
 
   void listen();
   void draw();
+  void write_export();
   void fill_screen(bool full);
   float screen_scale() const;
 

@@ -8,6 +8,7 @@
 
 #include "app/model/talk.hpp"
 #include "app/panels/presentation.hpp"
+#include "app/panels/widgets/text.hpp"
 
 namespace wg::app {
 
@@ -39,9 +40,20 @@ void Gui::lay_out(float screen_scale) {
   ImGui::Render();
 }
 
+void Gui::lay_out_message(std::string_view title, std::string_view detail) {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+  ImGui::Begin("message", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
+  placeholder(ui, title, detail);
+  ImGui::End();
+  ImGui::Render();
+}
+
 void Gui::paint() const {
   const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(ui.theme.backdrop);
-  glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
+  glClearColor(backdrop.x, backdrop.y, backdrop.z, backdrop.w);
   glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }

@@ -14,6 +14,8 @@ class Gui {
 
   /// Runs the panels for one frame. The caller has given ImGui the display's size, the time and the input.
   void lay_out(float screen_scale);
+  /// A frame with nothing but these words, for while the panels are in use elsewhere.
+  void lay_out_message(std::string_view title, std::string_view detail);
   /// Paints that frame into the bound framebuffer.
   void paint() const;
   bool update() { return workspace.update(model); }

@@ -43,9 +43,10 @@ class SvgWriter {
   SvgWriter(const Ui& ui, Image picture)
       : ui_(ui), picture_(std::move(picture)), glyphs_(glyphs_in(*ImGui::GetIO().Fonts)) {
     svg_ = fmt::format(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\">\n"
-        "<rect width=\"{0}\" height=\"{1}\" {2}/>\n",
-        picture_.width, picture_.height, fill_of(ui.theme.backdrop));
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {2:.6g} {3:.6g}\">\n"
+        "<rect width=\"100%\" height=\"100%\" {4}/>\n",
+        picture_.width, picture_.height, picture_.width / density_, picture_.height / density_,
+        fill_of(ui.theme.backdrop));
   }
 
   void add(const ImDrawList& list, const ImDrawCmd& command) {
@@ -65,7 +66,8 @@ class SvgWriter {
     for (unsigned index = 0; index < command.ElemCount; index += 3) {
       const ImDrawVert& first = vertex(index);
       if (from_font_texture && first.uv == vertex(index + 2).uv) {
-        add_triangle(first.col, first.pos, vertex(index + 1).pos, vertex(index + 2).pos);
+        const bool fades = first.col != vertex(index + 2).col;
+        add_triangle(first.col, fades, first.pos, vertex(index + 1).pos, vertex(index + 2).pos);
         continue;
       }
       if (!from_font_texture) add_pixels(first.pos, vertex(index + 2).pos);
@@ -82,15 +84,23 @@ class SvgWriter {
 
  private:
   void close() {
-    svg_ += std::exchange(closing_, {});
+    if (!text_.empty()) {
+      // The viewer may have other fonts, so each text is told how wide it is.
+      svg_ += fmt::format("{} x=\"{:.1f}\" textLength=\"{:.1f}\" lengthAdjust=\"spacingAndGlyphs\">{}</text>\n",
+                          opening_, text_x_, pen_x_ - text_x_, std::exchange(text_, {}));
+    } else if (!opening_.empty()) {
+      svg_ += "\"/>\n";
+    }
     opening_.clear();
   }
 
-  void add_triangle(Color color, ImVec2 a, ImVec2 b, ImVec2 c) {
-    if (const std::string opening = fmt::format("<path {} d=\"", fill_of(color)); opening != opening_) {
+  void add_triangle(Color color, bool fades, ImVec2 a, ImVec2 b, ImVec2 c) {
+    // A gradient becomes flat strips, with seams between them if their edges were smoothed.
+    const std::string opening =
+        fmt::format("<path {}{} d=\"", fill_of(color), fades ? " shape-rendering=\"crispEdges\"" : "");
+    if (opening != opening_) {
       close();
       svg_ += opening_ = opening;
-      closing_ = "\"/>\n";
     }
     if ((b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x)) std::swap(b, c);  // Opposite turns would cancel.
     svg_ += fmt::format("M{:.6g} {:.6g}L{:.6g} {:.6g} {:.6g} {:.6g}Z", a.x, a.y, b.x, b.y, c.x, c.y);
@@ -104,25 +114,25 @@ class SvgWriter {
     const std::string opening =
         fmt::format("<text y=\"{:.1f}\" font-size=\"{:.1f}\" font-family=\"{}\" font-weight=\"{}\" {}", pen.y, size,
                     mono ? "Source Code Pro, monospace" : "Ubuntu, Arial, sans-serif",
-                    glyph.font->ContainerFont == ui_.font(Font::Bold) ? 500 : 400, fill_of(corner.col));
+                    glyph.font->ContainerFont == ui_.font(Font::Bold) ? 600 : 400, fill_of(corner.col));
     const float gap = pen.x - pen_x_;
     const ImVector<float>& advances = glyph.font->IndexAdvanceX;
     const bool spaced = advances.Size > ' ' && std::abs(gap - advances[' ']) < 0.01F;
     if (opening != opening_ || (!spaced && std::abs(gap) > 0.01F)) {
       close();
-      svg_ += fmt::format("{} x=\"{:.1f}\">", opening_ = opening, pen.x);
-      closing_ = "</text>\n";
+      opening_ = opening;
+      text_x_ = pen.x;
     } else if (spaced) {
-      svg_ += ' ';
+      text_ += ' ';
     }
     const unsigned code = glyph.shape->Codepoint;
-    svg_ += code < 0x80 ? escaped(std::string(1, static_cast<char>(code))) : fmt::format("&#{};", code);
+    text_ += code < 0x80 ? escaped(std::string(1, static_cast<char>(code))) : fmt::format("&#{};", code);
     pen_x_ = pen.x + glyph.shape->AdvanceX;
   }
 
   void add_pixels(ImVec2 from, ImVec2 to) {
-    const auto within = [](float value, std::uint32_t size) {
-      return static_cast<std::uint32_t>(std::clamp<float>(value, 0, size));
+    const auto within = [&](float value, std::uint32_t size) {
+      return static_cast<std::uint32_t>(std::clamp<float>(value * density_, 0, size));
     };
     const std::uint32_t left = within(from.x, picture_.width);
     const std::uint32_t top = within(from.y, picture_.height);
@@ -133,29 +143,52 @@ class SvgWriter {
       part.pixels.insert(part.pixels.end(), row, row + part.width * sizeof(Pixel));
     }
     close();
-    svg_ += fmt::format("<image x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" href=\"{}\"/>\n", left, top, part.width,
-                        part.height, data_url(part));
+    svg_ += fmt::format("<image x=\"{:.6g}\" y=\"{:.6g}\" width=\"{:.6g}\" height=\"{:.6g}\" href=\"{}\"/>\n",
+                        left / density_, top / density_, part.width / density_, part.height / density_, data_url(part));
   }
 
   const Ui& ui_;
   Image picture_;
+  float density_ = ImGui::GetIO().DisplayFramebufferScale.x;
   std::map<std::pair<float, float>, Glyph> glyphs_;
   std::string svg_;
   std::string opening_;  ///< Of the element that is still open.
-  std::string closing_;
+  std::string text_;
+  float text_x_ = 0;
   float pen_x_ = 0;
   int clips_ = 0;
 };
 
+/// The last frame's heatmaps and photos on nothing, without the text and shapes that are drawn over them.
+Image textures_alone(Easel& easel) {
+  std::vector<std::pair<ImDrawCmd*, unsigned>> hidden;
+  for (ImDrawList* list : ImGui::GetDrawData()->CmdLists) {
+    for (ImDrawCmd& command : list->CmdBuffer) {
+      if (command.TexRef._TexData != nullptr) hidden.emplace_back(&command, std::exchange(command.ElemCount, 0));
+    }
+  }
+  Color& backdrop = easel.gui().ui.theme.backdrop;
+  const Color own = std::exchange(backdrop, 0);
+  Image picture = easel.picture();
+  backdrop = own;
+  for (const auto& [command, count] : hidden) command->ElemCount = count;
+  return picture;
+}
+
 }  // namespace
 
-std::string draw_as_svg(HeadlessWindow& window) {
-  ImGuiStyle& style = ImGui::GetStyle();
-  const ImGuiStyle smooth = style;
-  style.AntiAliasedLines = style.AntiAliasedFill = false;  // The viewer smooths edges, at its own resolution.
-  window.frame();
-  style = smooth;
-  SvgWriter writer(window.gui().ui, window.picture());
+std::string draw_as_svg(Easel& easel) {
+  // The viewer smooths edges, at its own resolution.
+  const auto smooth = [](bool on) { ImGui::GetStyle().AntiAliasedLines = ImGui::GetStyle().AntiAliasedFill = on; };
+  smooth(false);
+  try {
+    easel.frame();
+  } catch (...) {
+    smooth(true);
+    throw;
+  }
+  smooth(true);
+  SvgWriter writer(easel.gui().ui, textures_alone(easel));
   for (const ImDrawList* list : ImGui::GetDrawData()->CmdLists) {
     for (const ImDrawCmd& command : list->CmdBuffer) writer.add(*list, command);
   }

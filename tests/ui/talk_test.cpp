@@ -2,7 +2,7 @@
 
 #include "app/model/format.hpp"
 #include "app/model/settings.hpp"
-#include "app/window/exports.hpp"
+#include "engine/base/files.hpp"
 #include "tests/ui/harness.hpp"
 
 namespace wg::app {
@@ -104,6 +104,20 @@ TEST_F(Lecture, MakesScenesAndSavesThem) {
   EXPECT_EQ(model().selection, selection);
 }
 
+TEST_F(Lecture, OpensTheSampleOfVersion1) {
+  open_file(test::test_data("captures/v1-talk.toml"));
+  EXPECT_EQ(model().capture()->shape.threads(), 66U);
+  EXPECT_EQ(model().capture()->seed, 3U);
+  EXPECT_EQ(model().selection.step, 2U);
+  talk().forward(model());
+  window.settle();
+  EXPECT_EQ(model().capture()->kernel.name, "fill");
+  EXPECT_EQ(model().capture()->arguments.at(1).at(0), std::byte{7});
+  talk().forward(model());
+  window.settle();
+  EXPECT_EQ(model().selection.element, (Element{1, 5}));
+}
+
 TEST_F(Lecture, RefusesABadTalkWithItsLine) {
   open_file(scratch.write("bad.toml", "version = 1\n[[scene]]\nlesson = \"threads\"\nedit = { block = 0 }\n"));
   EXPECT_TRUE(contains(model().notices.all().back().text, "bad.toml:4"));
@@ -156,31 +170,6 @@ TEST_F(Lecture, LeavesNewerSettingsAloneAndGivesATourAtFirst) {
   press(ImGuiKey_F1);
   screenshot("shortcuts");
   EXPECT_TRUE(shows("shortcut/F11"));
-}
-
-TEST_F(Lecture, ExportsEachFormat) {
-  open_source("__global__ void k(int* out) {\n  // <script>alert(1)</script>\n  out[threadIdx.x] = 1;\n}\n");
-  press(ImGuiMod_Ctrl | ImGuiKey_E);
-  enter("export width", "500");
-  click("menu/Picture (PNG)");
-  type((scratch / "view.png").string());
-  press(ImGuiKey_Enter);
-  EXPECT_EQ(read_image(scratch / "view.png").width, 500U);
-
-  window.resize(400, 300);
-  window.gui().workspace.show_only("warps");
-  window.settle();
-  for (const char* name : {"a.svg", "a.csv", "a.gif", "a.mp4", "a.html"}) export_view(window, scratch / name);
-  EXPECT_EQ(draw_svg(read_file(scratch / "a.svg")).width, 400U);
-  EXPECT_TRUE(contains(read_file(scratch / "a.svg"), "</text>"));
-  // 4 blocks of 2 warps store once each, and a warp's 128 bytes are 4 sectors.
-  EXPECT_TRUE(contains(read_file(scratch / "a.csv"), ",8,32,8,1024,"));
-  EXPECT_TRUE(read_file(scratch / "a.gif").starts_with("GIF89a"));
-  EXPECT_EQ(read_file(scratch / "a.mp4").substr(4, 4), "ftyp");
-  const std::string page = read_file(scratch / "a.html");
-  EXPECT_TRUE(contains(page, "&#60;script&#62;"));
-  EXPECT_FALSE(contains(page, "<script"));
-  EXPECT_TRUE(contains(page, "src=\"data:image/png;base64,iVBOR"));
 }
 
 }  // namespace

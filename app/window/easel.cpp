@@ -1,10 +1,13 @@
-#include "app/window/headless.hpp"
+#include "app/window/easel.hpp"
 
 #include <glad/glad.h>
 
 #include <chrono>
 #include <span>
+#include <thread>
 #include <utility>
+
+#include "app/window/exports.hpp"
 
 namespace wg::app {
 namespace {
@@ -15,28 +18,37 @@ constexpr int kQuietFrames = 2;
 
 }  // namespace
 
-HeadlessWindow::HeadlessWindow(int width, int height, float scale)
-    : scale_(scale), gui_([this] { woken_.notify_all(); }) {
+Easel::Easel(Gui& gui, int width, int height, float scale, float density)
+    : gui_(gui), scale_(scale), density_(density) {
   resize(width, height);
 }
 
-void HeadlessWindow::frame() {
+void Easel::frame() {
+  stop_if_asked();
+  export_if_wanted(gui_, scale_, should_stop);
   gui_.update();
   ImGuiIO& io = ImGui::GetIO();
-  io.DisplaySize = ImVec2(target_.texture().width(), target_.texture().height());
+  const ImVec2 pixels(target_.texture().width(), target_.texture().height());
+  // The renderer multiplies the two and rounds down, which must not cost a row.
+  io.DisplaySize = density_ == 1 ? pixels : (pixels + ImVec2(0.05F, 0.05F)) / density_;
+  io.DisplayFramebufferScale = {density_, density_};
   io.DeltaTime = 1.0F / kFramesPerSecond;
   gui_.lay_out(scale_);
   painted_ = false;
 }
 
-void HeadlessWindow::wait_for_work() {
+void Easel::stop_if_asked() const {
+  if (should_stop && should_stop()) fail("it was stopped");
+}
+
+void Easel::wait_for_work() {
   while (gui_.busy() && !gui_.update()) {
-    std::unique_lock lock(mutex_);
-    woken_.wait_for(lock, std::chrono::milliseconds(5));
+    stop_if_asked();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 }
 
-void HeadlessWindow::settle() {
+void Easel::settle() {
   for (int frames = 0, quiet = 0; frames < kFramesPerSecond && quiet < kQuietFrames; ++frames) {
     wait_for_work();
     frame();
@@ -44,13 +56,13 @@ void HeadlessWindow::settle() {
   }
 }
 
-void HeadlessWindow::finish() const {
+void Easel::finish() const {
   const gl::Target::Drawing drawing(target_);
   if (!std::exchange(painted_, true)) gui_.paint();
   glFinish();
 }
 
-Image HeadlessWindow::picture() const {
+Image Easel::picture() const {
   finish();
   const gl::Pixels pixels = target_.read();
   const auto bytes = std::as_bytes(std::span(pixels.rgba));
