@@ -96,7 +96,9 @@ void Workspace::draw(Model& model, Ui& ui) {
     draw_bar(model, ui, Dock::Status, {{2 * gap, bottom}, screen.max - ImVec2(2 * gap, 0)});
   }
   if (only_ == nullptr) {
-    for (ViewEntry* overlay : tabs_of(model, Dock::Overlay)) overlay->view->draw(model, ui);
+    for (ViewEntry& entry : views_) {
+      if (entry.dock == Dock::Overlay && entry.view->available(model)) entry.view->draw(model, ui);
+    }
   }
   ImGui::End();
   if (!model.wanted_panels.empty() || model.wanted_file) ui.request_frame();
@@ -174,9 +176,11 @@ void Workspace::draw_bar(Model& model, Ui& ui, Dock dock, Rect bar) {
   ImGui::SetCursorScreenPos({bar.min.x, top});
   ImGui::BeginChild(dock == Dock::Status ? "status bar" : "toolbar", {bar.width(), bar.max.y - top}, 0,
                     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-  for (ViewEntry* entry : tabs_of(model, dock)) {
+  for (ViewEntry& entry : views_) {
+    // Each is asked in its turn, as the one before may have closed what it shows.
+    if (entry.dock != dock || !entry.view->available(model)) continue;
     ImGui::BeginGroup();
-    entry->view->draw(model, ui);
+    entry.view->draw(model, ui);
     ImGui::EndGroup();
     ImGui::SameLine(0, dock == Dock::Status ? 1.5F * ui.em : -1);
   }

@@ -66,7 +66,7 @@ class SvgWriter {
     for (unsigned index = 0; index < command.ElemCount; index += 3) {
       const ImDrawVert& first = vertex(index);
       if (from_font_texture && first.uv == vertex(index + 2).uv) {
-        const bool fades = first.col != vertex(index + 2).col;
+        const bool fades = first.col != vertex(index + 1).col;
         add_triangle(first.col, fades, first.pos, vertex(index + 1).pos, vertex(index + 2).pos);
         continue;
       }

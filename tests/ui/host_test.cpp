@@ -102,15 +102,19 @@ TEST_F(Host, SavesACaptureThatOpensAndSteps) {
   open_file(scratch.write("bad.wgc", read_file(scratch / "saved.WGC").substr(0, 100)));
   EXPECT_TRUE(contains(model().notices.all().back().text, "cut short"));
   EXPECT_EQ(model().capture()->totals->counters, counters) << "what was open stays";
+
+  click("lessons");
+  click("lessons/threads");
+  EXPECT_FALSE(shows("captured launch"));
 }
 
 TEST_F(Host, EveryViewSurvivesAMutatedCapture) {
   const char* more = std::getenv("WARPGLASS_MUTATIONS");
-  const int rounds = more != nullptr ? std::stoi(more) : 12;
+  const int rounds = more != nullptr ? std::stoi(more) : 8;
   window.resize(320, 240);
   std::mt19937 random(2);
   int shown = 0;
-  for (const char* sample : {"captures/v1-h200.wgc", "captures/v1-program.wgc"}) {
+  for (const char* sample : {"captures/v1-h200.wgc", "captures/v1-program.wgc", "captures/v1-textures.wgc"}) {
     const std::string bytes = encode_recording(read_recording(test_data(sample)));
     for (int round = 0; round < rounds; ++round) {
       test::error_from([&] {
