@@ -57,6 +57,7 @@ requirements:
     - cuda-version 13.0.*
     - cuda-nvcc-impl
     - cuda-nvrtc-dev
+    - libcurand-dev
     - gxx_impl_linux-64 14.4.*
     - mesa-llvmpipe
     - ffmpeg 8.*
