@@ -28,6 +28,9 @@ std::vector<Group> all_groups() {
   WG_BENCH("detail", block_detail);
 
   // The window
+  WG_BENCH("start", start_to_picture);
+  WG_BENCH("save", save_to_picture);
+  WG_BENCH("host", host_view);
   WG_BENCH("lessons", first_pictures);
   WG_BENCH("drawing", drawing);
   WG_BENCH("idle", idle_window);

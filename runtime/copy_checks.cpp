@@ -10,8 +10,6 @@
 namespace wg::runtime {
 namespace {
 
-using analysis::counted;
-
 constexpr auto kDirections = std::to_array<std::string_view>(
     {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"});
 

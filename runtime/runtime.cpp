@@ -174,7 +174,7 @@ int Runtime::finish(int status) {
   }
   std::fflush(stdout);
   const std::size_t found = journal.findings().size();
-  if (found != 0) fmt::print(stderr, "warpglass: {}\n", analysis::counted(found, "finding"));
+  if (found != 0) fmt::print(stderr, "warpglass: {}\n", counted(found, "finding"));
   try {
     write_outputs();
     write_capture(status);

@@ -21,27 +21,24 @@ std::string list_of(const std::vector<CommandEntry>& commands) {
 }
 
 /// Finds the command's name, which options may precede, and takes it out of `words`.
-const CommandEntry* take_command(const std::vector<CommandEntry>& commands, std::vector<std::string>& words) {
+const CommandEntry& take_command(const std::vector<CommandEntry>& commands, std::vector<std::string>& words) {
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
     if (word->empty() || (word != words.begin() && word[-1] == "--lesson")) continue;
     const auto named = std::ranges::find(commands, *word, &CommandEntry::name);
     if (named == commands.end()) continue;
     words.erase(word);
-    return &*named;
+    return *named;
   }
-  const auto window = std::ranges::find(commands, "", &CommandEntry::name);
-  return window == commands.end() ? nullptr : &*window;
+  return *std::ranges::find(commands, "", &CommandEntry::name);
 }
 
 int dispatch(std::vector<std::string> words) {
   const std::vector<CommandEntry> commands = all_commands();
-  const CommandEntry* entry = take_command(commands, words);
-  if (entry == nullptr) fail("name a command.\n{}", list_of(commands));
-
-  const std::string name = entry->name.empty() ? "warpglass" : fmt::format("warpglass {}", entry->name);
-  CLI::App parser(std::string(entry->summary), name);
-  if (entry->name.empty()) parser.set_version_flag("--version", "Warpglass " WARPGLASS_VERSION);
-  const std::unique_ptr<Command> command = entry->make();
+  const CommandEntry& entry = take_command(commands, words);
+  const std::string name = entry.name.empty() ? "warpglass" : fmt::format("warpglass {}", entry.name);
+  CLI::App parser(std::string(entry.summary), name);
+  if (entry.name.empty()) parser.set_version_flag("--version", "Warpglass " WARPGLASS_VERSION);
+  const std::unique_ptr<Command> command = entry.make();
   Options options(parser);
   command->declare(options);
   command->intercept(words);
@@ -49,7 +46,7 @@ int dispatch(std::vector<std::string> words) {
   try {
     parser.parse(words);
   } catch (const CLI::CallForHelp&) {
-    fmt::print("{}{}", parser.help(), entry->name.empty() ? "\n" + list_of(commands) : "");
+    fmt::print("{}{}", parser.help(), entry.name.empty() ? "\n" + list_of(commands) : "");
     return kExitClean;
   } catch (const CLI::Success& request) {
     return parser.exit(request);

@@ -9,34 +9,20 @@ namespace wg::app {
 
 std::vector<CommandEntry> all_commands() {
   std::vector<CommandEntry> commands;
-  // In the order of --help. The blank lines are on purpose: rows are added often, and then merge cleanly.
-
-  // The window
+  // In the order of --help.
   WG_COMMAND("", make_window_command, "Open the window");
-
-  // Running kernels
   WG_COMMAND("run", make_run_command, "Run one launch of a kernel, or a lesson with its checks");
   WG_COMMAND("compare", make_compare_command, "Run one launch on the simulator and on a GPU, and show what differs");
   WG_COMMAND("devices", make_devices_command, "List the GPUs and the simulated profiles");
-
-  // Whole programs
   WG_COMMAND("exec", make_exec_command, "Build and run a whole CUDA program, and report its mistakes");
   WG_COMMAND("nvcc", make_nvcc_command, "Stand in for nvcc in a Makefile");
-
-  // Images
   WG_COMMAND("filter", make_filter_command, "Send an image through a filter kernel");
-
-  // Pictures of views
   WG_COMMAND("render", make_render_command, "Draw a view into a file, with no display");
-
-  // The course
   WG_COMMAND("lessons", make_lessons_command, "List the lessons");
   WG_COMMAND("challenges", make_challenges_command, "List the challenges, and those that you have passed");
   WG_COMMAND("grade", make_grade_command, "Check a file against a challenge");
   WG_COMMAND("export", make_export_command, "Write a lesson as a project that plain nvcc builds");
-
   WG_COMMAND("doctor", make_doctor_command, "Check the toolkit, driver, OpenGL and interop, and say what to do");
-
   return commands;
 }
 

@@ -25,7 +25,7 @@ class CompareCommand final : public Command {
     const double allowed = tolerance();
     run::Request request = launch_.request(!exact_);
     request.target.device = device_;
-    request.trace_block = traced_block(request.shape.grid);
+    request.trace_block = parse_traced_block(trace_block_, request.shape.grid).value_or(0);
     run::Engine engine;
     const run::Comparison comparison = run::compare(engine, request, allowed);
 
@@ -48,14 +48,6 @@ class CompareCommand final : public Command {
     parse_number(ptx::Type::F64, tolerance_, reinterpret_cast<std::byte*>(&value));
     if (!(value >= 0)) fail("--tolerance takes a number from 0 up, not {}", tolerance_);
     return value;
-  }
-
-  std::uint64_t traced_block(Dim3 grid) const {
-    if (trace_block_.empty()) return 0;
-    const Dim3 at = parse_dim3(trace_block_, "--trace-block", 0);
-    if (at.x >= grid.x || at.y >= grid.y || at.z >= grid.z)
-      fail("--trace-block {} is outside the grid of {} × {} × {} blocks", trace_block_, grid.x, grid.y, grid.z);
-    return grid.index_of(at);
   }
 
   LaunchArguments launch_;

@@ -18,6 +18,13 @@ namespace {
 
 std::string gl_text(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
 
+std::string try_lessons() {
+  const Course course = load_course();
+  if (!course.problems.empty()) fail("{}", course.problems.front());
+  return fmt::format("{}, and {} challenges, in {}", course.lessons.size(), course.challenges.size(),
+                     data_directory().string());
+}
+
 std::string try_toolkit() {
   compile::compile({"doctor.cu", "__global__ void one(int* out) { *out = 1; }"});
   return fmt::format("compiles kernels, from {}", compile::toolkit().root.string());
@@ -54,13 +61,13 @@ class DoctorCommand final : public Command {
 
   int run() override {
     std::optional<gl::OffscreenContext> context;
-    const bool lessons = check("Lessons", "Install Warpglass again: its share/warpglass folder is incomplete.", [] {
-      return fmt::format("{} in {}", load_course().lessons.size(), data_directory().string());
-    });
+    const bool lessons =
+        check("Lessons", "Mend or remove that lesson. If it is a built-in one, install Warpglass again.", try_lessons);
     const bool toolkit =
         check("CUDA toolkit", "Install CUDA 13, which needs no GPU, and set CUDA_HOME to its folder.", try_toolkit);
-    check("Host compiler", "Install g++. Without it, whole programs and files with host headers cannot be built.",
-          try_host_compiler);
+    if (toolkit)
+      check("Host compiler", "Install g++. Without it, whole programs and files with host headers cannot be built.",
+            try_host_compiler);
     const bool has_gpu = check(
         "GPU",
         "Kernels run on the simulator. For real times, use an NVIDIA card from Turing on with driver 580 or later.",
@@ -79,7 +86,10 @@ class DoctorCommand final : public Command {
             if (!problem.empty()) fail("{}", problem);
             return std::string("a kernel's pixels reach OpenGL without leaving the GPU");
           });
-    check("Display", "The window needs one. `run`, `exec` and `render` do not.", try_display);
+    check(
+        "Display",
+        "Start the window from a desktop session, or connect with ssh -X. `run`, `exec` and `render` need no display.",
+        try_display);
     check("ffmpeg", "Install it to export GIF and MP4.", [] { return find_ffmpeg().string(); });
     return lessons && toolkit && opengl ? kExitClean : kExitFindings;
   }

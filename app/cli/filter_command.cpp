@@ -11,6 +11,7 @@
 #include "app/files/npy.hpp"
 #include "app/filters/resident_filter.hpp"
 #include "app/images/image.hpp"
+#include "app/model/folder_listing.hpp"
 #include "engine/base/error.hpp"
 
 namespace wg::app {
@@ -46,8 +47,7 @@ double slider_value(const Lesson& lesson, const std::string& name, const std::st
 }
 
 bool is_npy(const std::filesystem::path& path) {
-  return std::ranges::equal(path.extension().native(), std::string_view(".npy"), {},
-                            [](unsigned char c) { return std::tolower(c); });
+  return has_extension(path, std::to_array<std::string_view>({".npy"}));
 }
 
 class FilterCommand final : public Command {

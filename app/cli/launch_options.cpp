@@ -24,6 +24,15 @@ Dim3 parse_dim3(std::string_view text, std::string_view option, std::uint32_t mi
   fail("{} takes X, X,Y or X,Y,Z in whole numbers below 2^32, not \"{}\"", option, text);
 }
 
+std::optional<std::uint64_t> parse_traced_block(std::string_view text, Dim3 grid) {
+  if (text.empty()) return std::nullopt;
+  const Dim3 at = parse_dim3(text, "--trace-block", 0);
+  if (at.x >= grid.x || at.y >= grid.y || at.z >= grid.z) {
+    fail("--trace-block {} is outside the grid of {} × {} × {} blocks", text, grid.x, grid.y, grid.z);
+  }
+  return grid.index_of(at);
+}
+
 std::map<std::string, std::string> parse_pairs(const std::vector<std::string>& pairs, std::string_view option) {
   std::map<std::string, std::string> values;
   for (const std::string& pair : pairs) {

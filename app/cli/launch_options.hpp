@@ -14,6 +14,9 @@ namespace wg::app {
 /// X[,Y[,Z]], with `missing` for the axes that are left out. Throws Error that names `option`.
 Dim3 parse_dim3(std::string_view text, std::string_view option, std::uint32_t missing = 1);
 
+/// The block that --trace-block names, or nothing for an empty text. Throws Error.
+std::optional<std::uint64_t> parse_traced_block(std::string_view text, Dim3 grid);
+
 /// NAME=VALUE pairs. Throws Error that names `option`.
 std::map<std::string, std::string> parse_pairs(const std::vector<std::string>& pairs, std::string_view option);
 

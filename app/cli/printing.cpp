@@ -5,25 +5,16 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "app/lessons/text.hpp"
 #include "app/model/format.hpp"
 #include "engine/analysis/faults.hpp"
+#include "engine/analysis/words.hpp"
 
 namespace wg::app {
 namespace {
 
-std::string number(std::uint64_t value) { return format_number(static_cast<double>(value), ""); }
-
-std::string position(Dim3 at) { return fmt::format("({},{},{})", at.x, at.y, at.z); }
-
-std::string size_text(Dim3 size) {
-  if (size.z != 1) return fmt::format("dim3({}, {}, {})", size.x, size.y, size.z);
-  return size.y != 1 ? fmt::format("dim3({}, {})", size.x, size.y) : std::to_string(size.x);
-}
-
 void print_traffic(std::string_view label, std::uint64_t requests, std::uint64_t units, std::string_view unit) {
   if (requests == 0) return;
-  fmt::print("  {:<15}{} requests, {} {} ({:.1f} each)\n", label, number(requests), number(units), unit,
+  fmt::print("  {:<15}{} requests, {} {} ({:.1f} each)\n", label, grouped(requests), grouped(units), unit,
              static_cast<double>(units) / static_cast<double>(requests));
 }
 
@@ -37,17 +28,16 @@ std::string where_it_ran(const Capture& capture) {
 
 void print_launch(const Capture& capture) {
   const Shape& shape = capture.shape;
-  fmt::print("{}<<<{}, {}{}>>>: {}, {}, {}; {:.3f} ms {}\n", capture.kernel.name, size_text(shape.grid),
-             size_text(shape.block), shape.shared_bytes != 0 ? fmt::format(", {}", shape.shared_bytes) : "",
+  fmt::print("{}: {}, {}, {}; {:.3f} ms {}\n", launch_text(capture.kernel.name, shape),
              counted(shape.threads(), "thread"), counted(shape.warps(), "warp"),
              counted(shape.idle_lanes(), "idle lane"), capture.time_ms,
              capture.device.simulated ? "to simulate" : "on the GPU");
   if (!capture.totals) return;
   const Counters& c = capture.totals->counters;
-  fmt::print("  {:<15}{}, with {:.0f}% of lanes active\n", "instructions", number(c.instructions),
+  fmt::print("  {:<15}{}, with {:.0f}% of lanes active\n", "instructions", grouped(c.instructions),
              100 * c.simd_efficiency());
   if (c.branches != 0)
-    fmt::print("  {:<15}{}, {} divergent\n", "branches", number(c.branches), number(c.divergent_branches));
+    fmt::print("  {:<15}{}, {} divergent\n", "branches", grouped(c.branches), grouped(c.divergent_branches));
   print_traffic("global loads", c.global_load_requests, c.global_load_sectors, "sectors");
   print_traffic("global stores", c.global_store_requests, c.global_store_sectors, "sectors");
   print_traffic("shared loads", c.shared_load_requests, c.shared_load_wavefronts, "wavefronts");
@@ -65,8 +55,8 @@ void print_extras(const Capture& capture, const run::LaunchExtras& extras) {
       continue;
     }
     fmt::print("written on line {} by thread {} of block {}, which is lane {} of warp {}", story.place.line,
-               position(capture.shape.block.position_of(story.writer->thread)),
-               position(capture.shape.grid.position_of(story.writer->block)), story.writer->lane(),
+               analysis::coordinates(capture.shape.block.position_of(story.writer->thread)),
+               analysis::coordinates(capture.shape.grid.position_of(story.writer->block)), story.writer->lane(),
                story.writer->warp());
     for (std::size_t n = 0; n < std::min(story.reads.size(), kMaxReads); ++n) {
       fmt::print("{}{}[{}]", n == 0 ? ", from " : ", ", story.reads[n].buffer, story.reads[n].index);

@@ -94,6 +94,10 @@ class RenderCommand final : public Command {
       model.choose_variant(model.document.lesson->variant_index(variant));
     }
     window.settle();
+    if (model.document.own_file && !model.capture()) {  // A whole program: only its kernels ever run here.
+      model.launch();
+      window.settle();
+    }
     if (!model.launcher.error().empty()) throw Error(model.launcher.error());
     for (const Notice& notice : model.notices.all()) {
       if (notice.kind == Notice::Kind::Error) throw Error(notice.text);

@@ -43,18 +43,10 @@ class RunCommand final : public Command {
   }
 
  private:
-  std::optional<std::uint64_t> traced_block(Dim3 grid) const {
-    if (trace_block_.empty()) return std::nullopt;
-    const Dim3 at = parse_dim3(trace_block_, "--trace-block", 0);
-    if (at.x >= grid.x || at.y >= grid.y || at.z >= grid.z) {
-      fail("--trace-block {} is outside the grid of {} × {} × {} blocks", trace_block_, grid.x, grid.y, grid.z);
-    }
-    return grid.index_of(at);
-  }
-
   run::LaunchExtras extras_of(const Capture& capture) const {
     run::LaunchExtras extras;
-    if (const auto block = traced_block(capture.shape.grid)) extras.trace = run::steps_of_block(capture, *block);
+    if (const auto block = parse_traced_block(trace_block_, capture.shape.grid))
+      extras.trace = run::steps_of_block(capture, *block);
     for (const std::string& element : explained_) extras.explanations.push_back(run::explain_element(capture, element));
     return extras;
   }
@@ -78,7 +70,7 @@ class RunCommand final : public Command {
     request.target = target_;
     request.fast = fast_;
     request.step_budget = step_budget_;
-    request.trace_block = traced_block(request.shape.grid);
+    request.trace_block = parse_traced_block(trace_block_, request.shape.grid);
     if (!request.trace_block && !capture_path_.empty()) request.trace_block = 0;  // The block that the window opens on.
     const Capture& capture = *recording_.launches.emplace_back(std::make_shared<Capture>(engine_.launch(request)));
     fmt::print("{}On {}:\n", capture.printed, where_it_ran(capture));
@@ -104,7 +96,7 @@ class RunCommand final : public Command {
     for (const auto& [name, value] : parse_pairs(launch_.arguments, "--arg")) edits.arguments[name] = value;
     const std::size_t shown = lesson.variants[setup.variant].shown_launch;
     if (!edits.kernel.empty() || edits.block || edits.grid || !edits.arguments.empty()) setup.launches[shown] = edits;
-    setup.trace_block = traced_block(shape_of(lesson, setup, shown).grid);
+    setup.trace_block = parse_traced_block(trace_block_, shape_of(lesson, setup, shown).grid);
     if (!setup.trace_block && !capture_path_.empty()) setup.trace_block = 0;
     return setup;
   }

@@ -1,4 +1,7 @@
 #include "app/cli/command.hpp"
+
+#include <future>
+#include "app/model/program_prebuilder.hpp"
 #include "app/model/settings.hpp"
 #include "app/model/talk.hpp"
 #include "app/window/desktop.hpp"
@@ -18,16 +21,17 @@ class WindowCommand final : public Command {
   }
 
   int run() override {
-    // What can be refused is refused before a window appears.
-    Course course = load_course({folders_.begin(), folders_.end()});
-    const std::shared_ptr<const Lesson> lesson = lesson_.empty() ? nullptr : course.find(lesson_);
+    // The course is read while the window opens. What can be refused is refused before one appears.
+    const std::shared_future<Course> course =
+        std::async(std::launch::async, [this] { return load_course({folders_.begin(), folders_.end()}); });
+    const std::shared_ptr<const Lesson> lesson = lesson_.empty() ? nullptr : course.get().find(lesson_);
     if (!file_.empty() && !std::filesystem::is_regular_file(file_)) {
       fail("'{}' is neither a file nor a command; `warpglass --help` lists the commands", file_);
     }
 
     DesktopWindow window;
     Model& model = window.gui().model;
-    model.course = std::move(course);
+    model.course = course.get();
     model.document.setup.target = target_;
     Settings settings(config_directory(), state_directory());
     settings.load(model);
@@ -40,7 +44,11 @@ class WindowCommand final : public Command {
     if (!lesson && file_.empty()) model.notices.attempt([&] { open_by_default(model, settings); });
     for (const Notice& complaint : complaints) model.notices.error(complaint.text);  // Opening has cleared them.
     for (const std::string& problem : model.course.problems) model.notices.error(problem);
-    window.run([&] { settings.save(model); });
+    ProgramPrebuilder prebuilder;
+    window.run([&] {
+      prebuilder.update(model);
+      settings.save(model);
+    });
     settings.save(model);
     return kExitClean;
   }

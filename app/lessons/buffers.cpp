@@ -92,6 +92,11 @@ const ptx::Kernel& kernel_of(const Lesson& lesson, const LessonRun& run, std::si
   }
 }
 
+LessonPicture as_picture(Image image, const std::filesystem::path& file) {
+  return {image.width, image.height, shared(std::move(image.pixels)),
+          file.empty() ? file : std::filesystem::absolute(file)};
+}
+
 void bind_buffers(const Lesson& lesson, LessonRun& run) {
   const Variant& variant = lesson.variants[run.setup.variant];
   std::map<std::string, ptx::ValueType> types;

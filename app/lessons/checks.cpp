@@ -12,6 +12,7 @@
 #include "app/lessons/text.hpp"
 #include "engine/analysis/faults.hpp"
 #include "engine/base/error.hpp"
+#include "engine/base/words.hpp"
 #include "engine/run/targets.hpp"
 #include "engine/trace/numbers.hpp"
 
@@ -48,7 +49,7 @@ void compare_buffer(const Check& check, const LessonRun& run, Evaluator& evaluat
   }
   result.passed = result.wrong.empty();
   if (result.passed) {
-    result.detail = fmt::format("{} element{}", compared, compared == 1 ? "" : "s");
+    result.detail = counted(compared, "element");
     return;
   }
   const WrongElement& first = result.wrong[0];

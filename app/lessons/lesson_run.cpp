@@ -5,6 +5,7 @@
 #include <set>
 
 #include "app/lessons/buffers.hpp"
+#include "app/lessons/program.hpp"
 #include "app/lessons/scopes.hpp"
 #include "engine/base/error.hpp"
 #include "engine/compile/compile.hpp"
@@ -16,10 +17,7 @@ constexpr std::uint32_t kMaxRepeats = 1'000'000;
 
 /// An integer is most likely a size: of one axis if its name says so, of a side in a 2D launch, or else of everything.
 std::uint64_t guessed_size(std::string_view name, Dim3 extent) {
-  const auto is = [name](std::initializer_list<std::string_view> names) { return std::ranges::count(names, name) > 0; };
-  if (is({"width", "w", "cols", "columns", "nx"})) return extent.x;
-  if (is({"height", "h", "rows", "ny"})) return extent.y;
-  if (is({"depth", "nz"})) return extent.z;
+  if (const auto axis = axis_named(name)) return extent.*axis;
   return extent.y > 1 ? std::min(extent.x, extent.y) : extent.count();
 }
 
@@ -193,6 +191,15 @@ class Round {
 
 }  // namespace
 
+std::uint32_t Dim3::* axis_named(std::string_view parameter) {
+  const auto is = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, parameter) > 0;
+  };
+  if (is({"width", "w", "cols", "columns", "nx"})) return &Dim3::x;
+  if (is({"height", "h", "rows", "ny"})) return &Dim3::y;
+  return is({"depth", "nz"}) ? &Dim3::z : nullptr;
+}
+
 bool LessonRun::simulated() const {
   return std::ranges::all_of(captures, [](const auto& capture) { return !capture || capture->device.simulated; });
 }
@@ -207,6 +214,7 @@ std::optional<Dim3> LessonRun::size_of(std::size_t launch, const std::string& pa
 std::shared_ptr<const ptx::Program> compile_lesson(const Lesson& lesson, const LessonSetup& setup) {
   const Variant& variant = lesson.variants.at(setup.variant);
   compile::Options options{.mode = setup.mode.value_or(variant.mode), .flags = macro_flags(lesson, setup)};
+  for (std::string& flag : kernel_flags(lesson, setup)) options.flags.push_back(std::move(flag));
   std::set<std::string> kernels;
   for (const LessonLaunch& launch : variant.launches) kernels.insert(launch.kernel);
   for (const auto& [index, edits] : setup.launches) kernels.insert(edits.kernel);

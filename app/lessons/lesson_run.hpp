@@ -12,6 +12,13 @@
 
 namespace wg::app {
 
+/// Where an argument's bytes came from, so that a scene can name them.
+struct PhotoArgument {
+  std::filesystem::path file;
+  unsigned channels = 4;
+  bool floats = false;  ///< From 0 to 1, in place of bytes.
+};
+
 /// What the user has changed about one launch.
 struct LaunchEdits {
   std::string kernel;  ///< Another kernel of the same file.
@@ -20,6 +27,12 @@ struct LaunchEdits {
   std::optional<Dim3> cover;  ///< Makes the grid follow the block as ceil(cover / block), unless `grid` is given.
   std::optional<std::uint32_t> shared_bytes;
   std::map<std::string, run::Argument> arguments;  ///< As --arg spells them, by parameter.
+  std::map<std::string, PhotoArgument> photos;     ///< For those of `arguments` that are bytes.
+
+  void forget(const std::string& parameter) {
+    arguments.erase(parameter);
+    photos.erase(parameter);
+  }
 };
 
 /// RGBA bytes, row after row.
@@ -27,6 +40,7 @@ struct LessonPicture {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   std::shared_ptr<const Bytes> pixels;
+  std::filesystem::path file;  ///< Empty for the built-in one.
 };
 
 /// Everything that the user can change about a lesson. The default is the lesson as it was written.
@@ -41,6 +55,9 @@ struct LessonSetup {
   std::uint64_t seed = 0;
   bool fast = false;
   std::optional<std::uint64_t> trace_block;
+  // For a user's own file, as they were typed: see words_of.
+  std::string flags;  ///< For the compiler, with a whole program's other files.
+  std::string program_arguments;
 };
 
 /// One of the lesson's buffers, in a run.
@@ -94,6 +111,9 @@ void run_round(run::Engine& engine, const Lesson& lesson, LessonRun& run, Progre
 /// of the file's first kernel. Pointers that LaunchEdits leave out get an element for each thread, and integers get
 /// that count.
 Lesson lesson_for_file(const std::filesystem::path& source);
+
+/// The axis whose size a parameter such as `width` or `rows` stands for, or null.
+std::uint32_t Dim3::* axis_named(std::string_view parameter);
 
 /// The contents that `@FILE` names, an .npy file or an image, for that parameter. Any other value is returned as it is.
 run::Argument with_file_read(const run::Argument& argument, const ptx::Parameter& parameter);

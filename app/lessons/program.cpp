@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <utility>
 
 #include "app/lessons/scopes.hpp"
 #include "engine/base/error.hpp"
 #include "engine/base/files.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/base/process.hpp"
+#include "engine/compile/words.hpp"
 #include "engine/run/targets.hpp"
 
 namespace wg::app {
@@ -52,17 +54,49 @@ std::vector<std::string> exec_words(const Lesson& lesson, const LessonSetup& set
   const std::string& device =
       on_gpu || (!wants_gpu && !setup.target.device.empty()) ? setup.target.device : variant.device;
   if (!device.empty()) words.push_back("--device=" + device);
-  if (!on_gpu) words.push_back(fmt::format("--device-count={}", variant.gpus));
+  if (!on_gpu && variant.gpus != 1) words.push_back(fmt::format("--device-count={}", variant.gpus));
   if (setup.fast) words.emplace_back("--fast");
   if (setup.mode.value_or(variant.mode) == ptx::Mode::AsWritten) words.emplace_back("--as-written");
   for (std::string& flag : macro_flags(lesson, setup)) words.push_back(std::move(flag));
+  for (std::string& word : words_of(setup.flags)) words.push_back(std::move(word));
   return words;
 }
 
 }  // namespace
 
-ProgramRun run_program(const Lesson& lesson, const LessonSetup& setup, const fs::path& capture, Progress* progress,
-                       const std::vector<std::string>& arguments) {
+std::vector<std::string> words_of(std::string_view line) {
+  std::vector<std::string> words;
+  bool quoted = false;
+  bool inside = false;
+  for (const char letter : line) {
+    const bool separates = letter == ' ' && !quoted;
+    if (!std::exchange(inside, !separates) && !separates) words.emplace_back();
+    if (letter == '"') quoted = !quoted;
+    if (letter != '"' && !separates) words.back() += letter;
+  }
+  return words;
+}
+
+std::vector<std::string> kernel_flags(const Lesson& lesson, const LessonSetup& setup) {
+  const std::vector<std::string> typed = words_of(setup.flags);
+  std::vector<std::string> flags;
+  for (compile::Words words(typed); !words.done();) {
+    if (const auto folder = words.value({"-I"})) {
+      flags.push_back("-I" + (lesson.folder / *folder).string());
+    } else if (const auto defined = words.value({"-D"})) {
+      flags.push_back("-D" + *defined);
+    } else if (const auto undefined = words.value({"-U"})) {
+      flags.push_back("-U" + *undefined);
+    } else if (const auto standard = words.value({"-std", "--std"})) {
+      flags.push_back("-std=" + *standard);
+    } else {
+      words.take();
+    }
+  }
+  return flags;
+}
+
+ProgramRun run_program(const Lesson& lesson, const LessonSetup& setup, const fs::path& capture, Progress* progress) {
   const Variant& variant = lesson.variants.at(setup.variant);
   const TemporaryFolder folder;
   const fs::path report = folder.path() / "report.json";
@@ -74,7 +108,7 @@ ProgramRun run_program(const Lesson& lesson, const LessonSetup& setup, const fs:
   for (const Formula& argument : variant.program_arguments) {
     words.push_back(fmt::format("{}", evaluator.number(argument)));
   }
-  words.insert(words.end(), arguments.begin(), arguments.end());
+  for (std::string& word : words_of(setup.program_arguments)) words.push_back(std::move(word));
   const bool own = lesson.guesses_arguments;
   // A learner's endless loop must not hold up a teacher who grades a whole class.
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);

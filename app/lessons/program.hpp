@@ -8,6 +8,13 @@
 
 namespace wg::app {
 
+/// A typed line, split at spaces, but for those between double quotes.
+std::vector<std::string> words_of(std::string_view line);
+
+/// Those of the user's flags that kernels are compiled with by themselves: -D, -U, -I and -std. The others can name
+/// programs to run, so they wait until the user asks for the whole program. Throws Error.
+std::vector<std::string> kernel_flags(const Lesson& lesson, const LessonSetup& setup);
+
 struct ProgramRun {
   std::string output;  ///< Standard output and error together.
   int status = 0;
@@ -18,7 +25,7 @@ struct ProgramRun {
 /// With `capture`, the program writes its timeline to that file. A user's own program runs in its own folder, for as
 /// long as it takes. Throws Error, with the compiler's log.
 ProgramRun run_program(const Lesson& lesson, const LessonSetup& setup, const std::filesystem::path& capture = {},
-                       Progress* progress = nullptr, const std::vector<std::string>& arguments = {});
+                       Progress* progress = nullptr);
 
 /// Runs the program on the back end that `run` took, and adds its output, findings and `host` numbers to `run`.
 void add_program_run(const Lesson& lesson, LessonRun& run, Progress* progress = nullptr);

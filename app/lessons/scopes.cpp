@@ -25,7 +25,7 @@ double ratio(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-std::optional<double> counted(const Counters& counters, std::string_view name) {
+std::optional<double> of_counters(const Counters& counters, std::string_view name) {
   const auto* field = std::ranges::find(kCounterFields, name, &CounterField::name);
   if (field != kCounterFields.end()) return counters.*field->member;
   if (name == "branch_efficiency") return counters.branch_efficiency();
@@ -80,7 +80,7 @@ std::optional<double> of_run(const Lesson& lesson, const LessonRun& run, const s
   if (const auto& shown = run.captures[lesson.variants[run.setup.variant].shown_launch]) {
     if (const std::optional<double> value = of_launch(*shown, name)) return value;
   }
-  return run.setup.fast ? std::nullopt : counted(run.counters, name);
+  return run.setup.fast ? std::nullopt : of_counters(run.counters, name);
 }
 
 }  // namespace

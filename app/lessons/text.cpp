@@ -10,6 +10,7 @@
 #include "app/lessons/formula.hpp"
 #include "engine/base/error.hpp"
 #include "engine/base/files.hpp"
+#include "engine/base/words.hpp"
 
 namespace wg::app {
 namespace {
@@ -167,8 +168,7 @@ void set_field(Focus& focus, std::string_view key, std::string_view value, const
   } else {
     fail(
         "{}: a link sets view, colour, page, buffer, element, block, warp, thread, line, launch, variant, mode or a "
-        "slider, "
-        "not \"{}\"",
+        "slider, not \"{}\"",
         place, key);
   }
 }
@@ -229,15 +229,10 @@ ptx::Mode read_mode(std::string_view name, const std::string& place) {
 std::string format_number(double value, std::string_view format) {
   const bool percent = format.ends_with('%');
   if (percent) value *= 100;
-  std::string text = format.starts_with('.')              ? fmt::format("{:.{}f}", value, format[1] - '0')
-                     : percent || std::abs(value) >= 1000 ? fmt::format("{:.0f}", value)
-                                                          : fmt::format("{:.4g}", value);
-  const std::size_t first = text.starts_with('-') ? 1 : 0;
-  const std::size_t end = std::min(text.find_first_not_of("0123456789", first), text.size());
-  if (end - first > 4) {
-    for (std::size_t at = end; at > first + 3; at -= 3) text.insert(at - 3, ",");
-  }
-  return percent ? text + "%" : text;
+  const std::string text = format.starts_with('.')              ? fmt::format("{:.{}f}", value, format[1] - '0')
+                           : percent || std::abs(value) >= 1000 ? fmt::format("{:.0f}", value)
+                                                                : fmt::format("{:.4g}", value);
+  return with_commas(text) + (percent ? "%" : "");
 }
 
 }  // namespace wg::app

@@ -11,8 +11,6 @@ namespace {
 
 using Form = BufferLayout::Form;
 
-std::uint64_t divide_up(std::uint64_t count, std::uint64_t part) { return (count + part - 1) / part; }
-
 /// A power of two near that root of `count`, so that warps and blocks line up in columns.
 std::uint64_t round_root(std::uint64_t count, double degree) {
   return std::bit_ceil(static_cast<std::uint64_t>(std::llround(std::pow(static_cast<double>(count), 1 / degree))));

@@ -19,6 +19,8 @@ struct Document {
   const Variant& variant() const { return lesson->variants[setup.variant]; }
   LaunchEdits& edits() { return setup.launches[launch]; }
   ptx::Mode mode() const { return setup.mode.value_or(variant().mode); }
+  /// Drops what was changed about the last one. Throws Error.
+  void choose_variant(std::size_t index);
   /// The text that the next launch compiles.
   const ptx::SourceFile& source() const { return setup.source ? *setup.source : original; }
 };

@@ -9,8 +9,6 @@
 #include <cstring>
 #include <limits>
 
-#include "app/model/format_bytes.hpp"
-
 namespace wg::app {
 namespace {
 
@@ -29,13 +27,6 @@ std::string scalar_text(const std::byte* bytes, ptx::Type type) {
 }
 
 }  // namespace
-
-std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
-
-std::string counted(std::uint64_t number, std::string_view noun) {
-  const bool hisses = noun.ends_with("ch") || noun.ends_with('s');
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : hisses ? "es" : "s");
-}
 
 std::string percent(double share) {
   if (share > 0.99 && share < 1) return fmt::format("{:.1f}%", std::min(100 * share, 99.9));

@@ -5,16 +5,15 @@
 #include <string>
 #include <string_view>
 
+#include "engine/base/words.hpp"
 #include "engine/ptx/program.hpp"
 #include "engine/trace/shape.hpp"
 
 // Numbers as the window writes them.
 namespace wg::app {
 
-/// "1,048,576"
-std::string grouped(std::uint64_t number);
-/// "1 warp", "2,048 warps"
-std::string counted(std::uint64_t number, std::string_view noun);
+/// "256 B", "1.5 MiB"
+std::string bytes_text(std::uint64_t bytes);
 /// "50%", and "99.9%" rather than a "100%" that is not true.
 std::string percent(double share);
 /// "0.04 ms", "1.3 s"

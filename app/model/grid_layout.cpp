@@ -13,8 +13,6 @@ constexpr double kSmallestLabelledCell = 0.3;
 
 constexpr std::uint64_t kLongGrid = 64;
 
-std::uint64_t rows_for(std::uint64_t count, std::uint64_t columns) { return (count + columns - 1) / columns; }
-
 }  // namespace
 
 GridLayout::GridLayout(const Options& options) : options_(options) {
@@ -44,11 +42,11 @@ void GridLayout::arrange(std::uint64_t columns, bool with_labels) {
   const Dim3 grid = options_.grid;
   const Dim3 block = options_.block;
   TileAxis& x = tiling_.x = {.cells = options_.warp_rows ? kWarpSize : block.x, .cell_size = options_.cell_width};
-  TileAxis& y = tiling_.y = {.cells = options_.warp_rows ? rows_for(block.count(), kWarpSize) : block.y};
+  TileAxis& y = tiling_.y = {.cells = options_.warp_rows ? divide_up(block.count(), kWarpSize) : block.y};
   x.tiles = wrapped_ ? columns : grid.x;
-  y.tiles = wrapped_ ? rows_for(grid.x, columns) : grid.y;
+  y.tiles = wrapped_ ? divide_up(grid.x, columns) : grid.y;
   x.sheets = wrapped_ ? 1 : columns;
-  y.sheets = wrapped_ ? 1 : rows_for(grid.z * depth_, columns);
+  y.sheets = wrapped_ ? 1 : divide_up(grid.z * depth_, columns);
 
   // Gaps are so many font heights while everything is in sight, so they come off the room first.
   const double slice_label =

@@ -9,7 +9,6 @@
 #include <numeric>
 
 #include "app/model/format.hpp"
-#include "app/model/format_bytes.hpp"
 
 namespace wg::app {
 namespace {

@@ -31,10 +31,6 @@ Bytes as_floats(const Bytes& bytes) {
   return floats;
 }
 
-bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 }  // namespace
 
 const Device& next_device(const Model& model) {
@@ -87,7 +83,7 @@ void form_edited(Model& model) {
   const bool live = model.preferences.relaunch_on_change || model.document.lesson->uses_picture();
   const bool quick = form.shape.threads() <= kMostThreadsUnasked || model.document.lesson->uses_picture();
   if (live && quick && form.problem.empty()) {
-    model.launch_or_owe();
+    model.document.own_file ? model.launch() : model.launch_or_owe();
   } else {
     model.mark_stale();
   }
@@ -107,15 +103,19 @@ std::string current_argument(const Model& model, const ptx::Parameter& parameter
   return buffer != capture->buffers.end() ? fmt::format("{} × {}", grouped(buffer->elements()), buffer->type.name) : "";
 }
 
-void pass_photo(Model& model, const std::string& parameter, const Image& photo, unsigned channels) {
+std::shared_ptr<const Bytes> photo_bytes(const Image& photo, const PhotoArgument& form) {
+  Bytes bytes = pixels_with_channels(photo, form.channels);
+  return std::make_shared<const Bytes>(form.floats ? as_floats(bytes) : std::move(bytes));
+}
+
+void pass_photo(Model& model, const std::string& parameter, const Image& photo, PhotoArgument origin) {
   const LaunchForm form = read_form(model);
   if (form.kernel == nullptr) return;
   const auto target = std::ranges::find(form.kernel->parameters, parameter, &ptx::Parameter::name);
   if (target == form.kernel->parameters.end()) return;
   const ptx::ValueType& type = target->type;
-  const bool floats = type.scalar == ptx::Type::F32;
-  Bytes bytes = pixels_with_channels(photo, channels);
-  if (floats) bytes = as_floats(bytes);
+  const unsigned channels = origin.channels;
+  const bool floats = origin.floats = type.scalar == ptx::Type::F32;
   const bool packed = ptx::size_of(type.scalar) == 4 && !floats && channels == 4 && type.components == 1;
   const bool by_channel =
       (floats || ptx::size_of(type.scalar) == 1) && (type.components == 1 || type.components == channels);
@@ -124,17 +124,19 @@ void pass_photo(Model& model, const std::string& parameter, const Image& photo, 
   }
 
   LaunchEdits& edits = model.document.edits();
-  const std::uint64_t elements = bytes.size() / type.size;
+  const std::shared_ptr<const Bytes> bytes = photo_bytes(photo, origin);
+  const std::uint64_t elements = bytes->size() / type.size;
   for (const ptx::Parameter& other : form.kernel->parameters) {
     if (other.is_pointer && !other.is_const && !edits.arguments.contains(other.name)) {
       edits.arguments[other.name] = fmt::format("zeros:{}", other.type == type ? elements : photo.pixel_count());
-    } else if (is_one_of(other.name, {"width", "w", "cols", "columns", "nx"})) {
+    } else if (axis_named(other.name) == &Dim3::x) {
       edits.arguments[other.name] = std::to_string(photo.width);
-    } else if (is_one_of(other.name, {"height", "h", "rows", "ny"})) {
+    } else if (axis_named(other.name) == &Dim3::y) {
       edits.arguments[other.name] = std::to_string(photo.height);
     }
   }
-  edits.arguments[parameter] = std::make_shared<const Bytes>(std::move(bytes));
+  edits.arguments[parameter] = bytes;
+  edits.photos[parameter] = std::move(origin);
   edits.grid.reset();
   edits.cover =
       form.shape.block.y > 1 ? Dim3{photo.width, photo.height} : Dim3{static_cast<std::uint32_t>(photo.pixel_count())};

@@ -34,6 +34,8 @@ std::string current_argument(const Model& model, const ptx::Parameter& parameter
 
 /// Fills a pointer parameter with a photo of 1, 3 or 4 channels, as bytes or as floats from 0 to 1. The kernel's width,
 /// height and outputs are set to match, and so is the grid. Throws Error for any other element type.
-void pass_photo(Model& model, const std::string& parameter, const Image& photo, unsigned channels);
+void pass_photo(Model& model, const std::string& parameter, const Image& photo, PhotoArgument origin);
+/// The photo as that argument holds it.
+std::shared_ptr<const Bytes> photo_bytes(const Image& photo, const PhotoArgument& form);
 
 }  // namespace wg::app

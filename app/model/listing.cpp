@@ -1,27 +1,45 @@
 #include "app/model/listing.hpp"
 
 #include <algorithm>
+#include <climits>
 
 namespace wg::app {
 namespace {
 
 constexpr std::size_t kTabWidth = 4;
-constexpr std::size_t kHangingIndent = 2;
+constexpr std::size_t kHangingIndent = 4;
 /// Kept free beside a line that may branch, for its branch efficiency.
 constexpr std::size_t kBranchColumns = 5;
 constexpr std::size_t kFewestColumns = 16;
 
 bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
-/// Cuts after a space where there is one, and never inside a character.
-std::size_t cut_of(std::string_view text, std::size_t room) {
+/// How ill a break after `before` reads: least after an assignment, a comma or a condition, more within brackets.
+int cost_of_break(std::string_view before) {
+  const auto count = [&](char c) { return static_cast<int>(std::ranges::count(before, c)); };
+  const int depth = count('(') + count('[') - count(')') - count(']');
+  const bool parts = std::string_view(",;=&|?:").find(before.back()) != std::string_view::npos;
+  const bool sums = before.ends_with('+') || before.ends_with('-') || before.ends_with(')');
+  return 2 * depth + (parts ? 0 : sums ? 3 : 5);
+}
+
+/// Cuts after a space where there is one, and never inside a character. Prose takes the last that fits.
+std::size_t cut_of(std::string_view text, std::size_t room, bool prose) {
   std::size_t cut = 0;
   for (std::size_t columns = 0; cut < text.size() && columns < room; ++columns) {
     for (++cut; cut < text.size() && continues_character(text[cut]);) ++cut;
   }
   if (cut == text.size()) return cut;
-  const std::size_t space = text.rfind(' ', cut);
-  return space != std::string_view::npos && space > std::max(cut / 4, text.find_first_not_of(' ')) ? space + 1 : cut;
+  std::size_t best = cut;
+  int least = INT_MAX;
+  for (std::size_t at = std::max(cut / 4, text.find_first_not_of(' ')); at < cut; ++at) {
+    if (text[at] == ' ' || text[at + 1] != ' ') continue;
+    const int cost = prose ? 0 : cost_of_break(text.substr(0, at + 1));
+    if (cost > least) continue;
+    least = cost;
+    best = at + 2;
+  }
+  return best;
 }
 
 bool may_branch(const Listing::Row& row) {
@@ -40,12 +58,13 @@ void drop_alignment(Listing::Row& row, std::size_t columns) {
 }
 
 void add_rows(Listing& listing, const Listing::Row& whole, std::size_t columns) {
-  const std::size_t margin = std::min(whole.text.find_first_not_of(' '), columns / 3);
+  const std::size_t margin = std::min(whole.text.find_first_not_of(' '), columns / 4);
+  const bool prose = whole.note != nullptr || (!whole.kinds.empty() && whole.kinds.back() == Syntax::Comment);
   std::size_t begin = 0;
   do {
     const std::size_t indent = begin == 0 || whole.note != nullptr ? 0 : margin + kHangingIndent;
     const std::size_t length = cut_of(std::string_view(whole.text).substr(begin),
-                                      columns - indent - (begin == 0 && may_branch(whole) ? kBranchColumns : 0));
+                                      columns - indent - (begin == 0 && may_branch(whole) ? kBranchColumns : 0), prose);
     const auto kinds = whole.kinds.begin() + static_cast<std::ptrdiff_t>(begin);
     listing.rows.push_back({whole.line,
                             whole.continues || begin > 0,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/model/history.hpp"
 #include "app/model/playback.hpp"
 #include "app/model/talk.hpp"
 
@@ -27,6 +28,19 @@ void keep_within(Selection& selection, const Capture& capture) {
 
 }  // namespace
 
+void Document::choose_variant(std::size_t index) {
+  const Variant& next = lesson->variants.at(index);
+  if (next.source != variant().source) {
+    original = compile::read_source(next.source);
+    setup.source.reset();
+  }
+  setup.variant = index;
+  setup.launches.clear();
+  setup.mode.reset();
+  for (const auto& [name, value] : next.values) setup.values.erase(name);
+  launch = next.shown_launch;
+}
+
 Model::Model(Wake wake_window)
     : wake(std::move(wake_window)),
       launcher(wake),
@@ -35,7 +49,7 @@ Model::Model(Wake wake_window)
       talk(std::make_shared<Talk>()),
       history(std::make_shared<History>()) {}
 
-void Model::open_lesson(std::shared_ptr<const Lesson> lesson) { open(std::move(lesson), false); }
+void Model::open_lesson(std::shared_ptr<const Lesson> lesson) { open(new_document(std::move(lesson), false)); }
 
 void Model::open_first_lesson() {
   const auto& lessons = course.lessons;
@@ -44,10 +58,10 @@ void Model::open_first_lesson() {
 }
 
 void Model::open_source(const std::filesystem::path& path) {
-  open(std::make_shared<const Lesson>(lesson_for_file(path)), true);
+  open(new_document(std::make_shared<const Lesson>(lesson_for_file(path)), true));
 }
 
-void Model::open(std::shared_ptr<const Lesson> lesson, bool own_file) {
+Document Model::new_document(std::shared_ptr<const Lesson> lesson, bool own_file) const {
   Document opened{std::move(lesson), own_file};
   const Focus& opening = opened.lesson->opening;
   opened.setup.variant = opening.variant.value_or(0);
@@ -58,10 +72,15 @@ void Model::open(std::shared_ptr<const Lesson> lesson, bool own_file) {
   opened.launch = opening.launch.value_or(opened.variant().shown_launch);
   opened.original = compile::read_source(opened.variant().source);
 
+  return opened;
+}
+
+void Model::open(Document opened) {
   close();
   document = std::move(opened);
+  const Focus& opening = document.lesson->opening;
   page = opening.page;
-  const bool is_program = own_file && has_main(document.original.text);
+  const bool is_program = document.own_file && has_main(document.original.text);
   show(!opening.view.empty() ? opening.view : is_program ? "host" : "threads");
   waiting_focus_ = opening;
   launch_or_owe();
@@ -74,6 +93,7 @@ void Model::close() {
   notices.clear();
   show_capture(nullptr);
   selection = {};
+  zooms.clear();
   preferences.bottom.open = false;
   colour = "value";
   buffer.clear();
@@ -82,16 +102,7 @@ void Model::close() {
 }
 
 void Model::choose_variant(std::size_t variant) {
-  const Variant& next = document.lesson->variants.at(variant);
-  if (next.source != document.variant().source) {
-    document.original = compile::read_source(next.source);
-    document.setup.source.reset();
-  }
-  document.setup.variant = variant;
-  document.setup.launches.clear();
-  document.setup.mode.reset();
-  for (const auto& [name, value] : next.values) document.setup.values.erase(name);
-  document.launch = next.shown_launch;
+  document.choose_variant(variant);
   selection.line.reset();
   launch_or_owe();
 }
@@ -102,6 +113,15 @@ void Model::choose_launch(std::size_t index) {
 }
 
 void Model::launch_or_owe() {
+  if (document.own_file && shown_run() == nullptr && has_main(document.source().text)) {
+    // Guessed arguments would give findings that the program does not have, so its kernels are only compiled.
+    auto without_launches = std::make_shared<Lesson>(*document.lesson);
+    without_launches->variants[0].launches.clear();
+    launcher.launch(std::move(without_launches), document.setup);
+    if (playback->recording() || !playback->error().empty()) playback->run_program();
+    stale_ = false;
+    return;
+  }
   if (!document.lesson || !document.lesson->uses_picture()) {
     launch_owed_ = false;
     return launch();

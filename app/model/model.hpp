@@ -16,6 +16,7 @@
 #include "app/model/preferences.hpp"
 #include "app/model/provenance.hpp"
 #include "app/model/selection.hpp"
+#include "app/model/zoom.hpp"
 
 namespace wg::app {
 
@@ -39,6 +40,9 @@ class Model {
   /// Opens and launches. These throw Error and then leave what was open.
   void open_lesson(std::shared_ptr<const Lesson> lesson);
   void open_source(const std::filesystem::path& path);
+  /// The same in two steps, for one who changes the setup before its first launch.
+  Document new_document(std::shared_ptr<const Lesson> lesson, bool own_file) const;
+  void open(Document opened);
   /// What the window shows when it is given nothing.
   void open_first_lesson();
   /// Leaves nothing open. The choice of device and picture stays.
@@ -53,10 +57,10 @@ class Model {
   void launch_or_owe();
   /// To be called after a change to `document.setup`. Launches if the user wants that.
   void edited();
-  /// Repeats the last run on the GPU to bring back the selected block's masks. Returns false if that cannot help.
-  bool measure_selected_block();
   /// Likewise, but never launches.
   void mark_stale() { stale_ = true; }
+  /// Repeats the last run on the GPU to bring back the selected block's masks. Returns false if that cannot help.
+  bool measure_selected_block();
   /// Whether the document has changed since it was last launched.
   bool stale() const { return stale_; }
   /// Rises each time that a launch of a changed document is asked for.
@@ -97,6 +101,7 @@ class Model {
   Player player;
   Provenance provenance{wake};
   Selection selection;
+  Zooms zooms;
   Notices notices;
   Preferences preferences;
   std::shared_ptr<Playback> playback;  ///< An open capture file, or a whole program's run.
@@ -113,7 +118,6 @@ class Model {
   std::string pixel_route;  ///< How pictures reach the screen, for the status bar. The Image view keeps it current.
 
  private:
-  void open(std::shared_ptr<const Lesson> lesson, bool own_file);
   void show_run();
   void select(const Focus& focus);
 

@@ -7,6 +7,7 @@
 #include "app/lessons/program.hpp"
 #include "app/model/syntax.hpp"
 #include "engine/base/files.hpp"
+#include "engine/base/paths.hpp"
 
 namespace wg::app {
 namespace {
@@ -36,7 +37,7 @@ void Playback::open(const std::filesystem::path& path) {
   take(std::move(recording), true);
 }
 
-void Playback::run_program(std::vector<std::string> arguments) {
+void Playback::run_program() {
   const Document& document = model_.document;
   Lesson lesson = *document.lesson;
   Variant& variant = lesson.variants[document.setup.variant];
@@ -44,11 +45,11 @@ void Playback::run_program(std::vector<std::string> arguments) {
   lesson.folder = variant.program.parent_path();
   error_.clear();
   worker_.cancel();
-  worker_.submit([this, lesson = std::move(lesson), setup = document.setup, own_file = document.own_file,
-                  arguments = std::move(arguments)](Progress& progress) -> Worker::Finish {
+  worker_.submit([this, lesson = std::move(lesson), setup = document.setup,
+                  own_file = document.own_file](Progress& progress) -> Worker::Finish {
     const TemporaryFolder folder;
     const std::filesystem::path capture = folder.path() / "run.wgc";
-    ProgramRun run = app::run_program(lesson, setup, capture, &progress, arguments);
+    ProgramRun run = app::run_program(lesson, setup, capture, &progress);
     if (!std::filesystem::exists(capture)) {
       fail("{}\n{}", progress.stop ? "It was stopped." : "It ended without leaving a timeline.", run.output);
     }
@@ -111,6 +112,11 @@ const ptx::SourceFile* Playback::source_of(const std::optional<ptx::SourceLine>&
   if (host() == nullptr || !line) return nullptr;
   const auto found = std::ranges::find(host()->sources, line->file, &ptx::SourceFile::path);
   return found != host()->sources.end() ? &*found : nullptr;
+}
+
+bool is_built_in(const Lesson& lesson) {
+  return lesson.folder.parent_path() == std::filesystem::weakly_canonical(data_directory() / "kernels") &&
+         !lesson.guesses_arguments;
 }
 
 bool has_main(std::string_view source) {

@@ -24,7 +24,7 @@ class Playback {
   /// Closes what is open. Throws Error and then leaves it.
   void open(const std::filesystem::path& path);
   /// Builds the document's program and runs it in a process of its own. Nothing else in the window runs host code.
-  void run_program(std::vector<std::string> arguments);
+  void run_program();
   void stop() { worker_.stop(); }
   void reset();
   bool update();
@@ -55,6 +55,9 @@ class Playback {
   std::string error_;
   Worker worker_;
 };
+
+/// Whether it ships with Warpglass. Its program is nobody's stranger code, and may run without asking.
+bool is_built_in(const Lesson& lesson);
 
 /// Whether the text defines `main`, outside comments and strings.
 bool has_main(std::string_view source);

@@ -100,11 +100,6 @@ std::string element_name(const Capture& capture, Element element) {
   return fmt::format("{}[{}]", capture.buffers[element.buffer].name, element.index);
 }
 
-std::string thread_text(const Shape& shape, ThreadId thread) {
-  return fmt::format("thread {} of block {}", position_text(shape.block.position_of(thread.thread), shape.block),
-                     position_text(shape.grid.position_of(thread.block), shape.grid));
-}
-
 std::string summary_of(const Provenance::Answer& answer) {
   if (!answer.error.empty()) return answer.error;
   const std::string name = element_name(*answer.capture, answer.element);

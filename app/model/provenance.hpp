@@ -50,8 +50,6 @@ void select_access(Selection& selection, const Capture& capture, const analysis:
 
 /// "out[260]"
 std::string element_name(const Capture& capture, Element element);
-/// "thread (10, 2) of block (1, 0)"
-std::string thread_text(const Shape& shape, ThreadId thread);
 /// The answer in a sentence or two.
 std::string summary_of(const Provenance::Answer& answer);
 

@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "app/model/model.hpp"
-#include "engine/base/toml.hpp"
 
 namespace wg::app {
 
@@ -23,10 +22,15 @@ struct Scene {
   std::optional<std::size_t> launch;  ///< Of a program's capture, the call.
   std::map<std::size_t, LaunchEdits> edits;
   std::uint64_t seed = 0;
+  std::filesystem::path photo;  ///< For a lesson on a picture, in place of the built-in one.
+  std::string device;  ///< A profile's id, "cpu", or "gpu" for one where there is one. Empty for the user's choice.
+  std::string flags;   ///< These two as in LessonSetup.
+  std::string program_arguments;
 
   std::string view;
   std::string show;  ///< As in a lesson's link: "variant=by_warp colour=lane warp=3".
   std::optional<std::uint32_t> step;
+  Zooms zooms;
   std::string place;  ///< "file:line", for errors.
 };
 
@@ -38,9 +42,5 @@ void open_scene(Model& model, const Scene& scene);
 /// The selection and the views' choices in the words of Scene::show, and the way back from them.
 std::string selection_words(const Model& model);
 void select_by_words(Model& model, std::string_view words, const std::string& place);
-
-/// Files are named from `folder`, so that a talk can move with them. Reading throws Error with the file and line.
-Scene read_scene(const Toml& table, const std::filesystem::path& folder);
-std::string scene_text(const Scene& scene, std::string_view table, const std::filesystem::path& folder);
 
 }  // namespace wg::app

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "app/model/history.hpp"
+#include "app/model/scene_file.hpp"
 #include "app/model/talk.hpp"
 #include "engine/base/files.hpp"
 
@@ -58,7 +60,9 @@ std::string session_text(const Model& model, const fs::path& folder) {
   std::string text = fmt::format("version = {}\nrecent = [\n", kVersion);
   for (const fs::path& path : model.history->recent) text += fmt::format("  {},\n", Toml::quote(path));
   text += "]\n";
-  if (model.capture() && model.launcher.error().empty() && !model.capture()->stopped) {
+  // A launch that had to be stopped would only be started again. The user's own file is kept even if it is broken.
+  const bool failed = !model.launcher.error().empty();
+  if (failed ? model.document.own_file : model.capture() && !model.capture()->stopped) {
     Scene place = current_scene(model);
     place.source.reset();  // The editor keeps unsaved text.
     text += scene_text(place, "place", folder);
@@ -105,8 +109,11 @@ void Settings::load_session(Model& model) {
 
 bool Settings::reopen(Model& model) const {
   try {
-    if (place_) open_scene(model, *place_);
-    return place_.has_value();
+    if (!place_) return false;
+    Scene place = *place_;
+    if (model.document.setup.target != run::Target{}) place.device.clear();  // The command line has chosen.
+    open_scene(model, place);
+    return true;
   } catch (const Error&) {
     return false;
   }

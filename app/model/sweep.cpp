@@ -7,6 +7,7 @@
 
 #include "app/model/result_difference.hpp"
 #include "app/model/syntax.hpp"
+#include "app/model/tiling.hpp"
 #include "engine/analysis/faults.hpp"
 #include "engine/base/error.hpp"
 
@@ -19,13 +20,11 @@ struct Constant {
   std::string_view digits;
 };
 
-bool is_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
-
 /// Words and single marks, without comments.
 std::vector<std::string_view> tokens_of(std::string_view line, const Syntax* kinds) {
   std::vector<std::string_view> tokens;
   for (std::size_t at = 0, end = 0; at < line.size(); at = end) {
-    for (end = at + 1; is_word(line[at]) && end < line.size() && is_word(line[end]);) ++end;
+    for (end = at + 1; in_word(line[at]) && end < line.size() && in_word(line[end]);) ++end;
     const bool is_blank = std::isspace(static_cast<unsigned char>(line[at])) || line[at] == '(' || line[at] == ')';
     if (kinds[at] != Syntax::Comment && !is_blank) tokens.push_back(line.substr(at, end - at));
   }
@@ -58,7 +57,7 @@ std::uint32_t value_of(const Constant& constant) {
 }
 
 std::uint32_t blocks_to_cover(std::uint32_t blocks, std::uint32_t old_side, std::uint32_t new_side) {
-  return static_cast<std::uint32_t>((std::uint64_t{blocks} * old_side + new_side - 1) / new_side);
+  return static_cast<std::uint32_t>(divide_up(std::uint64_t{blocks} * old_side, new_side));
 }
 
 std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }

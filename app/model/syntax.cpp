@@ -16,7 +16,6 @@ constexpr std::string_view kTypes =
     " bool char dim double float half int long longlong short signed uchar uint ulong ulonglong unsigned ushort void ";
 constexpr std::string_view kBuiltins = " blockDim blockIdx gridDim threadIdx warpSize ";
 
-bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool listed(std::string_view list, std::string_view word) {
   return list.find(" " + std::string(word) + " ") != std::string_view::npos;
@@ -55,6 +54,8 @@ Token first_token(std::string_view text) {
 }
 
 }  // namespace
+
+bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 std::vector<Syntax> classify_cuda(std::string_view text) {
   std::vector<Syntax> kinds;

@@ -11,6 +11,9 @@ namespace wg::app {
 
 enum class Syntax : std::uint8_t { Plain, Keyword, Type, Builtin, Number, String, Comment };
 
+/// Whether it can be part of a name.
+bool in_word(char c);
+
 /// The kind of each byte of CUDA C++ text, which may be unfinished or wrong.
 std::vector<Syntax> classify_cuda(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/model/scene_file.hpp"
 #include "engine/base/files.hpp"
 #include "engine/base/paths.hpp"
 
@@ -19,7 +20,7 @@ void Talk::open(Model& model, const std::filesystem::path& path) {
   if (!top["scene"]) fail("{} is not a talk: it has no [[scene]]", path.string());
   top.require_version(kTalkVersion);
   top.allow_only({"version", "scene"});
-  Talk opened{.file = path, .presenting = presenting};
+  Talk opened{.file = path, .presenting = presenting, .own_target = own_target};
   for (const Toml& table : top["scene"].items()) opened.scenes.push_back(read_scene(table, path.parent_path()));
   *this = std::move(opened);
   go_to(model, 0);
@@ -63,6 +64,9 @@ void Talk::go_to(Model& model, std::size_t index) {
   covered = presenting && !scenes[index].question.empty();
   waiting_step.reset();
   model.player.pause();
+  run::Target& target = model.document.setup.target;
+  if (own_target) target = *std::exchange(own_target, std::nullopt);
+  if (!scenes[index].device.empty()) own_target = target;
   open_scene(model, scenes[index]);
   waiting_step = scenes[index].step;
 }
@@ -87,12 +91,5 @@ bool Talk::update(Model& model) {
 }
 
 std::filesystem::path shipped_talk() { return data_directory() / "talks" / "first-ten-minutes.toml"; }
-
-void History::opened(const std::filesystem::path& path) {
-  const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
-  std::erase(recent, whole);
-  recent.insert(recent.begin(), whole);
-  recent.resize(std::min(recent.size(), kMostRecent));
-}
 
 }  // namespace wg::app

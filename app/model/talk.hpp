@@ -37,21 +37,12 @@ struct Talk {
   void back(Model& model);
   /// Goes to the scene's step once its trace is there. Returns whether it did.
   bool update(Model& model);
+
+  /// The lecturer's own choice of device, while a scene's stands in for it.
+  std::optional<run::Target> own_target;
 };
 
 /// Ten minutes on launching, indexing, divergence and grayscale.
 std::filesystem::path shipped_talk();
-
-/// What the window remembers from one day to the next, beside the preferences.
-struct History {
-  static constexpr std::size_t kMostRecent = 10;
-  static constexpr int kTourSteps = 4;
-
-  std::vector<std::filesystem::path> recent;  ///< The latest first.
-  int tour_step = kTourSteps;                 ///< Past the end, there is no tour.
-  bool lists_shortcuts = false;
-
-  void opened(const std::filesystem::path& path);
-};
 
 }  // namespace wg::app

@@ -58,8 +58,10 @@ std::vector<IndexSum> index_arithmetic(const Shape& shape, ThreadId thread) {
   return sums;
 }
 
-std::string thread_title(const Shape& shape, ThreadId thread) {
-  return fmt::format("Thread {} of block {}", position_text(shape.block.position_of(thread.thread), shape.block),
+std::string thread_title(const Shape& shape, ThreadId thread) { return thread_text(shape, thread).replace(0, 1, "T"); }
+
+std::string thread_text(const Shape& shape, ThreadId thread) {
+  return fmt::format("thread {} of block {}", position_text(shape.block.position_of(thread.thread), shape.block),
                      position_text(shape.grid.position_of(thread.block), shape.grid));
 }
 

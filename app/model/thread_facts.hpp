@@ -23,7 +23,9 @@ struct IndexSum {
 /// For each dimension that the launch has, and then for the global index if there are several.
 std::vector<IndexSum> index_arithmetic(const Shape& shape, ThreadId thread);
 
-/// "Thread (3, 1) of block 2"
+/// "thread (3, 1) of block 2"
+std::string thread_text(const Shape& shape, ThreadId thread);
+/// The same, with a capital.
 std::string thread_title(const Shape& shape, ThreadId thread);
 
 /// The element that a thread's last store to global memory went to, if the capture has its contents.

@@ -43,6 +43,8 @@ struct CellIndex {
   bool operator==(const CellIndex&) const = default;
 };
 
+constexpr std::uint64_t divide_up(std::uint64_t count, std::uint64_t part) { return (count + part - 1) / part; }
+
 /// Spreads the bits of a number. Sampling at offsets made by it keeps a pattern such as even and odd from aliasing.
 constexpr std::uint64_t scatter(std::uint64_t number) {
   number *= 0x9E3779B97F4A7C15;

@@ -26,8 +26,7 @@ class AbView final : public View {
       pins_.emplace(model.wake);
       sweep_.emplace(model.wake);
     }
-    take_page(model, kPageIds, page_);
-    segmented(ui, "ab", kPages, page_);
+    choose_page(model, ui, "ab", kPageIds, kPages, page_);
     if (page_ == kSweep) return sweep_page_.draw(model, ui, *sweep_);
     draw_pins(model, ui);
     if (page_ == kCounters) draw_counters_page(model, ui, *pins_);

@@ -91,7 +91,7 @@ void ArgumentControls::draw(Model& model, Ui& ui, const ptx::Kernel& kernel, con
     std::string value = spelled != nullptr ? *spelled : "";
     const float width = room - names - (parameter.is_pointer ? ImGui::GetFrameHeight() : 0);
     if (text_field(ui, "argument/" + parameter.name, value, current_argument(model, parameter), width)) {
-      arguments.erase(parameter.name);
+      model.document.edits().forget(parameter.name);
       if (!value.empty()) arguments[parameter.name] = value;
       form_edited(model);
     }
@@ -110,7 +110,7 @@ void ArgumentControls::draw_fill_menu(Model& model, Ui& ui, const ptx::Parameter
     const WithFont font(ui, Font::Regular);
     auto& arguments = model.document.edits().arguments;
     if (list_row(ui, "The default", false)) {
-      arguments.erase(parameter.name);
+      model.document.edits().forget(parameter.name);
       form_edited(model);
     }
     for (const Fill& fill : kFills) {
@@ -140,7 +140,7 @@ void ArgumentControls::draw_chooser(Model& model, Ui& ui) {
   reader_->submit(
       [&model, path, lesson = model.document.lesson, name = choosing_for_, channels = channels_](Progress&) {
         return [=, &model, photo = std::make_shared<const Image>(read_image(*path))] {
-          if (model.document.lesson == lesson) pass_photo(model, name, *photo, channels);
+          if (model.document.lesson == lesson) pass_photo(model, name, *photo, {*path, channels});
         };
       });
 }

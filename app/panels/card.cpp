@@ -5,14 +5,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/model/playback.hpp"
 #include "app/panels/widgets/controls.hpp"
 #include "app/panels/widgets/text.hpp"
 
 namespace wg::app {
 namespace {
 
-void explain_empty_stage(const Model& model, Ui& ui) {
+void explain_empty_stage(Model& model, Ui& ui) {
   const Launcher& launcher = model.launcher;
+  if (model.playback->worker().busy()) return placeholder(ui, "Building and running the program…");
+  if (model.document.own_file && launcher.run() && launcher.run()->captures.empty() && launcher.error().empty() &&
+      !launcher.busy()) {
+    model.notices.info("This is the kernel alone, with guessed arguments. The Host view runs the whole program.");
+    model.launch();
+  }
   if (launcher.busy()) {
     placeholder(ui, launcher.worker().blocks_done() == 0 ? "Compiling…" : "Running…");
   } else if (!launcher.diagnostics().empty()) {

@@ -7,6 +7,7 @@
 #include "app/model/source_editor.hpp"
 #include "app/model/syntax.hpp"
 #include "app/panels/file_chooser.hpp"
+#include "app/panels/keys.hpp"
 #include "app/panels/view.hpp"
 #include "app/panels/widgets/code.hpp"
 #include "app/panels/widgets/controls.hpp"
@@ -16,6 +17,8 @@ namespace wg::app {
 namespace {
 
 constexpr std::size_t kListedErrors = 3;
+/// The lessons' lines and their numbers. A size that followed the text would jump while the user types.
+constexpr float kColumns = 62;
 
 /// After a line feed, the line above's indentation. A tab becomes spaces.
 void indent(ImGuiInputTextCallbackData& field) {
@@ -59,19 +62,13 @@ class EditorPanel final : public View {
   bool is_here(const compile::Diagnostic& error) const { return error.file == editor_.path(); }
 
   void draw_actions(Model& model, Ui& ui) {
-    const auto pressed = [](ImGuiKeyChord keys) {
-      return ImGui::Shortcut(keys,
-                             ImGuiInputFlags_RouteGlobal | ImGuiInputFlags_RouteOverActive | ImGuiInputFlags_Repeat);
-    };
     if (ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows)) {
-      if (pressed(ImGuiMod_Ctrl | ImGuiKey_Z)) editor_.undo(model);
-      if (pressed(ImGuiMod_Ctrl | ImGuiKey_Y) || pressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z))
-        editor_.redo(model);
+      if (pressed(Key::Undo)) editor_.undo(model);
+      if (pressed(Key::Redo)) editor_.redo(model);
     }
     const bool to_file = editor_.saves_to_file(model);
     const std::string_view label = to_file ? "Save and run" : "Run";
-    const bool save =
-        (editor_.unsaved() ? primary_button(ui, label) : button(ui, label)) || pressed(ImGuiMod_Ctrl | ImGuiKey_S);
+    const bool save = (editor_.unsaved() ? primary_button(ui, label) : button(ui, label)) || pressed(Key::Save);
     tooltip(ui, to_file ? fmt::format("Save {} and launch it (Ctrl+S)", editor_.path().string())
                         : "Launch your version (Ctrl+S). The lesson's own file stays as it is.");
     same_line_if_fits(5.5F * ui.em);
@@ -129,7 +126,7 @@ class EditorPanel final : public View {
   }
 
   void draw_text(Model& model, Ui& ui, ImVec2 size, std::span<const compile::Diagnostic* const> errors) {
-    const WithFont font(ui, Font::Mono, 0.95F);
+    const WithFont font(ui, Font::Mono, code_size_for(ui, (size.x - 1.7F * ui.em) / kColumns));
     overtaken_ = field_ != editor_.current().text;
     if (overtaken_) field_ = editor_.current().text;
     const Rect whole{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImMax(size, ImVec2(6, 3) * ui.em)};

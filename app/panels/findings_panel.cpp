@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/model/format.hpp"
 #include "app/model/playback.hpp"
 #include "app/model/syntax.hpp"
 #include "app/model/thread_facts.hpp"
@@ -85,7 +86,7 @@ class FindingsPanel final : public View {
   std::string badge(const Model& model) const override {
     const std::size_t hints = model.capture() ? model.capture()->hints.size() : 0;
     if (problems(model) > 0) return std::to_string(problems(model));
-    return hints > 0 ? fmt::format("{} hint{}", hints, hints > 1 ? "s" : "") : "";
+    return hints > 0 ? counted(hints, "hint") : "";
   }
 
   void draw(Model& model, Ui& ui) override {

@@ -6,7 +6,9 @@
 
 #include "app/model/format.hpp"
 #include "app/model/launch_form.hpp"
+#include "app/model/playback.hpp"
 #include "app/panels/argument_controls.hpp"
+#include "app/panels/keys.hpp"
 #include "app/panels/view.hpp"
 #include "app/panels/widgets/code.hpp"
 #include "app/panels/widgets/controls.hpp"
@@ -70,6 +72,7 @@ void draw_kernel_choice(Model& model, Ui& ui, const LaunchForm& form) {
     if (!dropdown(ui, "kernel", names, chosen, ImGui::GetContentRegionAvail().x)) return;
     document.edits().kernel = names[chosen];
     document.edits().arguments.clear();
+    document.edits().photos.clear();
     model.selection.line.reset();
     model.launch();
   }
@@ -145,7 +148,6 @@ void draw_totals(Ui& ui, const LaunchForm& form) {
     shown.replace(totals.rfind(" · "), std::strlen(" · "), "\n");
   paragraph(shown, ui.theme.muted);
   ui.name(totals);
-  tooltip(ui, "The GPU runs each block as warps of 32 lanes. Lanes past the end of a block hold no thread, and idle.");
 }
 
 void draw_progress(Model& model, Ui& ui, const LaunchForm& form, float height) {
@@ -183,6 +185,10 @@ class LaunchPanel final : public View {
     const float spacing = ImGui::GetStyle().ItemSpacing.y;
     const float room = ImGui::GetContentRegionAvail().y;
     if (ImGui::BeginChild("settings", {0, std::max(std::floor(room - footer_height_ - spacing) - 1, ui.em)})) {
+      if (model.document.own_file && model.playback->host() != nullptr && model.shown_run() == nullptr) {
+        paragraph("The views show the program's own launch. Launch tries a kernel alone, as it is set here.",
+                  ui.theme.muted);
+      }
       draw_kernel_choice(model, ui, read_form(model));
       const LaunchForm form = read_form(model);
       draw_shape(model, ui, form);
@@ -223,6 +229,12 @@ class LaunchPanel final : public View {
           kWideLabel);
     if (number_field(ui, "schedule", document.setup.seed, 0, 9999, ImGui::GetContentRegionAvail().x))
       model.launch_or_owe();
+    if (document.own_file) {
+      label(ui, "Flags", "For the compiler, such as -DN=512: -D, -U, -I and -std. Folders count from this file's.",
+            kWideLabel);
+      if (text_field(ui, "flags", document.setup.flags, "none", ImGui::GetContentRegionAvail().x))
+        model.launch_or_owe();
+    }
     if (button(ui, "Reset to the start")) {
       document.setup.launches.clear();
       document.setup.values = document.lesson->opening.values;
@@ -243,7 +255,7 @@ class LaunchPanel final : public View {
     const float width = ImGui::GetContentRegionAvail().x - live_width - ImGui::GetStyle().ItemSpacing.x;
     if (primary_button(ui, "Launch", width, kButtonHeight)) model.launch();
     ImGui::EndDisabled();
-    tooltip(ui, "Ctrl+Enter");
+    tooltip(ui, label_of(Key::Launch));
     const float middle = (ImGui::GetItemRectSize().y - ImGui::GetFrameHeight()) / 2;
     ImGui::SameLine();
     ImGui::BeginGroup();

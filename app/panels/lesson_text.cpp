@@ -59,6 +59,16 @@ float flow(std::vector<Piece>& pieces, ImVec2 corner, float width, float line_he
   return pen.y + line_height;
 }
 
+/// A term may have several words, so the one that is pointed at gets the rest of its paragraph.
+void widen(PointedText& pointed, const std::vector<Piece>& pieces, std::size_t index) {
+  pointed.words.clear();
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    if (pieces[i].after_space) pointed.words += ' ';
+    if (i == index) pointed.at += pointed.words.size();
+    pointed.words += pieces[i].text;
+  }
+}
+
 }  // namespace
 
 void draw_lesson_text(Model& model, Ui& ui, const Text& paragraphs) {
@@ -86,7 +96,9 @@ void draw_lesson_text(Model& model, Ui& ui, const Text& paragraphs) {
       const Color color = style == Style::Link   ? ui.theme.accent
                           : style == Style::Code ? ui.theme.builtin
                                                  : ui.theme.text;
+      const bool was_pointed = ui.pointed.has_value();
       paint_text(piece.at + ImVec2(0, line_height / 2), piece.text, color, {0, 0.5F});
+      if (!was_pointed && ui.pointed) widen(*ui.pointed, pieces, i);
       if (style != Style::Link) continue;
       const bool goes_on =
           i + 1 < pieces.size() && pieces[i + 1].span == piece.span && pieces[i + 1].at.y == piece.at.y;

@@ -19,6 +19,11 @@ double per(std::uint64_t amount, std::uint64_t requests) {
 
 }  // namespace
 
+bool has_selection(const Model& model) {
+  const Selection& selection = model.selection;
+  return model.capture() && (selection.lane || selection.line || selection.step);
+}
+
 void describe_line(Ui& ui, const Capture& capture, ptx::LineId line) {
   if (!capture.totals || line >= capture.totals->lines.size() || capture.totals->lines[line].instructions == 0) {
     return text(capture.totals ? "No thread ran this line." : "This launch kept no counters.", ui.theme.muted);

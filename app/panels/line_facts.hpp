@@ -11,6 +11,9 @@
 // What the source panel and the inspector say of a line.
 namespace wg::app {
 
+/// Whether the inspector's tabs have anything to speak of.
+bool has_selection(const Model& model);
+
 /// Who ran it and at what cost, as lines of text in the current window.
 void describe_line(Ui& ui, const Capture& capture, ptx::LineId line);
 

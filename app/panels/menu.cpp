@@ -1,9 +1,11 @@
 #include <array>
 #include <utility>
 
+#include "app/model/history.hpp"
 #include "app/model/playback.hpp"
 #include "app/model/talk.hpp"
 #include "app/panels/file_chooser.hpp"
+#include "app/panels/keys.hpp"
 #include "app/panels/view.hpp"
 #include "app/panels/widgets/controls.hpp"
 #include "app/panels/widgets/text.hpp"
@@ -24,8 +26,6 @@ constexpr std::array kFormats{Format{"Picture (PNG)", ".png"},          Format{"
                               Format{"Stepping, as a GIF", ".gif"},     Format{"Stepping, as an MP4", ".mp4"},
                               Format{"Counters by line (CSV)", ".csv"}, Format{"Report (HTML)", ".html"}};
 
-bool pressed(ImGuiKeyChord keys) { return ImGui::Shortcut(keys, ImGuiInputFlags_RouteGlobal); }
-
 bool item(Ui& ui, std::string_view label, std::string_view keys = {}) {
   const bool clicked = list_row(ui, label, false);
   const float middle = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2;
@@ -41,13 +41,13 @@ class Menu final : public View {
   bool busy() const override { return worker_ && worker_->busy(); }
 
   void draw(Model& model, Ui& ui) override {
-    bool save = pressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_S);
-    bool export_view = pressed(ImGuiMod_Ctrl | ImGuiKey_E);
+    bool save = pressed(Key::SaveCapture);
+    bool export_view = pressed(Key::Export);
     if (button(ui, "Menu")) ImGui::OpenPopup("menu");
     const ImVec2 below{ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + ui.em / 4};
     if (begin_popup(ui, "menu", below)) {
-      save |= item(ui, "Save a capture…", "Ctrl+Shift+S");
-      export_view |= item(ui, "Export…", "Ctrl+E");
+      save |= item(ui, "Save a capture…", label_of(Key::SaveCapture));
+      export_view |= item(ui, "Export…", label_of(Key::Export));
       ImGui::Separator();
       model.notices.attempt([&] { draw_rest(model, ui); });
       ImGui::EndPopup();
@@ -71,14 +71,14 @@ class Menu final : public View {
 
   static void draw_rest(Model& model, Ui& ui) {
     Talk& talk = *model.talk;
-    if (item(ui, "Present", "F11")) talk.presenting = true;
-    if (item(ui, "Make a scene of this", "F2")) {
+    if (item(ui, "Present", label_of(Key::Present))) talk.presenting = true;
+    if (item(ui, "Make a scene of this", label_of(Key::MakeScene))) {
       talk.add(model);
       model.show("scenes");
     }
     if (item(ui, "Open the ten-minute talk")) model.wanted_file = shipped_talk();
     ImGui::Separator();
-    if (item(ui, "Shortcuts", "F1")) model.history->lists_shortcuts = true;
+    if (item(ui, "Shortcuts", label_of(Key::Help))) model.history->lists_shortcuts = true;
     if (item(ui, "Take the tour")) model.history->tour_step = 0;
     if (model.history->recent.empty()) return;
     ImGui::Separator();

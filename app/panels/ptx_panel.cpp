@@ -4,6 +4,7 @@
 
 #include "app/model/format.hpp"
 #include "app/model/locals.hpp"
+#include "app/panels/line_facts.hpp"
 #include "app/panels/view.hpp"
 #include "app/panels/widgets/code.hpp"
 #include "app/panels/widgets/text.hpp"
@@ -56,9 +57,7 @@ std::string result_of(const Timeline& timeline, const Selection& selection) {
 /// The instructions of the function that is running, with those of the selected line lit.
 class PtxPanel final : public View {
  public:
-  bool available(const Model& model) const override {
-    return model.capture() && (model.selection.lane || model.selection.line || model.selection.step);
-  }
+  bool available(const Model& model) const override { return has_selection(model); }
 
   void draw(Model& model, Ui& ui) override {
     const ptx::Module& module = *model.capture()->program->module;

@@ -9,19 +9,13 @@ namespace wg::app {
 
 std::vector<ViewEntry> make_views() {
   std::vector<ViewEntry> views;
-  // The stage: threads and warps
+  // The stage
   WG_VIEW(Stage, "threads", "Threads", make_threads_view);
   WG_VIEW(Stage, "warps", "Warps", make_warps_view);
-
-  // The stage: memory and images
   WG_VIEW(Stage, "memory", "Memory", make_memory_view);
   WG_VIEW(Stage, "image", "Image", make_image_view);
-
-  // The stage: the device and the host
   WG_VIEW(Stage, "sms", "SMs", make_sms_view);
   WG_VIEW(Stage, "host", "Host", make_host_view);
-
-  // The stage: comparisons
   WG_VIEW(Stage, "ab", "A/B", make_ab_view);
 
   // Left
@@ -62,6 +56,7 @@ std::vector<ViewEntry> make_views() {
   WG_VIEW(Overlay, "presenter", "", make_presenter);
   WG_VIEW(Overlay, "shortcut list", "", make_shortcut_list);
   WG_VIEW(Overlay, "tour", "", make_tour);
+  WG_VIEW(Overlay, "terms", "", make_term_tooltip);  // It speaks of what all the others have drawn.
 
   return views;
 }

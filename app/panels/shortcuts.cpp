@@ -1,7 +1,10 @@
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "app/model/launch_form.hpp"
+#include "app/panels/keys.hpp"
 #include "app/panels/view.hpp"
 
 namespace wg::app {
@@ -9,17 +12,11 @@ namespace {
 
 constexpr float kZoomStep = 0.125F;
 
-bool pressed(ImGuiKeyChord keys) { return ImGui::Shortcut(keys, ImGuiInputFlags_RouteGlobal); }
-bool held(ImGuiKeyChord keys) { return ImGui::Shortcut(keys, ImGuiInputFlags_RouteGlobal | ImGuiInputFlags_Repeat); }
-
 void zoom_keys(Preferences& preferences) {
   float& zoom = preferences.zoom;
-  if (held(ImGuiMod_Ctrl | ImGuiKey_Equal) || held(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Equal) ||
-      held(ImGuiMod_Ctrl | ImGuiKey_KeypadAdd)) {
-    zoom += kZoomStep;
-  }
-  if (held(ImGuiMod_Ctrl | ImGuiKey_Minus) || held(ImGuiMod_Ctrl | ImGuiKey_KeypadSubtract)) zoom -= kZoomStep;
-  if (pressed(ImGuiMod_Ctrl | ImGuiKey_0)) zoom = 1;
+  if (pressed(Key::Larger)) zoom += kZoomStep;
+  if (pressed(Key::Smaller)) zoom -= kZoomStep;
+  if (pressed(Key::UsualSize)) zoom = 1;
   zoom = std::clamp(zoom, 0.625F, 3.0F);
 }
 
@@ -34,12 +31,12 @@ class Shortcuts final : public View {
 
   void draw(Model& model, Ui& ui) override {
     zoom_keys(model.preferences);
-    if ((pressed(ImGuiMod_Ctrl | ImGuiKey_Enter) || pressed(ImGuiKey_F5)) && model.document.lesson &&
-        read_form(model).problem.empty()) {
+    if (pressed(Key::Launch) && model.document.lesson && read_form(model).problem.empty()) {
       model.launch();
     }
     const bool typing = ImGui::GetIO().WantTextInput || ImGui::IsAnyItemActive();
-    if (!typing && !ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) timeline_keys(model);
+    if (!typing && !ui.in_dialog) timeline_keys(model);
+    if (!typing && ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClosePopupsExceptModals();
     if (wanted_) ui.request_frame();
     if (model.player.playing() && model.timeline() != nullptr) {
       model.player.advance(model.selection, ImGui::GetIO().DeltaTime);
@@ -49,15 +46,15 @@ class Shortcuts final : public View {
 
  private:
   void timeline_keys(Model& model) {
-    if (pressed(ImGuiKey_Escape)) {
+    if (pressed(Key::Stop)) {
       model.launcher.stop();
       model.player.pause();
       model.selection = {model.selection.block, model.selection.warp};
     }
     if (!model.capture()) return;
-    if (held(ImGuiKey_RightArrow)) wanted_ = [](Model& m) { m.player.forward(m.selection); };
-    if (held(ImGuiKey_LeftArrow)) wanted_ = [](Model& m) { m.player.back(m.selection); };
-    if (pressed(ImGuiKey_Space)) wanted_ = [](Model& m) { m.player.toggle_play(m.selection); };
+    if (pressed(Key::StepOn)) wanted_ = [](Model& m) { m.player.forward(m.selection); };
+    if (pressed(Key::StepBack)) wanted_ = [](Model& m) { m.player.back(m.selection); };
+    if (pressed(Key::Play)) wanted_ = [](Model& m) { m.player.toggle_play(m.selection); };
     if (wanted_ && !model.selection.step) model.show("timeline");
   }
 

@@ -51,7 +51,7 @@ void draw_figures(Ui& ui, const Occupancy& occupancy) {
   for (const Occupancy::Limit limit : occupancy.limits()) limits.push_back(name_of(limit));
   const bool is_full = occupancy.warps == occupancy.max_warps;
   figure(ui, percent(occupancy.fraction()), "occupancy", is_full ? ui.theme.good : ui.theme.warning);
-  tooltip(ui, "The share of an SM's warp slots that this kernel can fill. A small grid fills fewer.");
+  tooltip(ui, "The most that this kernel can reach. A small grid reaches less.");
   ImGui::SameLine(0, 1.6F * ui.em);
   figure(ui, fmt::format("{} of {}", occupancy.warps, occupancy.max_warps),
          fmt::format("warps, in {}", counted(occupancy.blocks, "block")), ui.theme.text);

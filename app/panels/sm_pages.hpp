@@ -26,6 +26,7 @@ class WavesPage {
   std::optional<Chart> split_off_close_up(const Model& model, const Ui& ui, Chart& chart);
   void paint_close_up(const Model& model, Ui& ui, const Chart& chart) const;
   void paint_axes(Ui& ui, const Chart& chart) const;
+  void draw_legend(Ui& ui, const Chart& chart, std::uint64_t blocks);
 
   std::uint64_t version_ = 0;
   std::uint32_t sms_used_ = 0;

@@ -108,14 +108,12 @@ void SchedulerPage::draw(Ui& ui, const SmStudy& study) {
   ImGui::Dummy({room.x, std::max(room.y - legend_height_ - ImGui::GetStyle().ItemSpacing.y, 8 * ui.em)});
   paint_schedule(ui, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()});
 
-  const float top = ImGui::GetCursorPosY();
-  Legend legend(ui);
+  Legend legend(ui, &legend_height_);
   legend.swatch(ui.theme.good, "busy");
   legend.swatch(ui.theme.accent, "warp runs");
   legend.swatch(waiting_color(ui.theme), "waits for memory");
   legend.swatch(mix(ui.theme.panel, ui.theme.warning, 0.55F), "ready");
   legend.note("a model, not a measurement");
-  if (std::exchange(legend_height_, ImGui::GetCursorPosY() - top) != legend_height_) ui.request_frame();
 }
 
 }  // namespace wg::app

@@ -205,6 +205,18 @@ void WavesPage::paint_close_up(const Model& model, Ui& ui, const Chart& chart) c
   ui.name("close-up", chart.area);
 }
 
+void WavesPage::draw_legend(Ui& ui, const Chart& chart, std::uint64_t blocks) {
+  const Waves& waves = chart.waves;
+  Legend legend(ui, &legend_height_);
+  chart.shows_blocks() ? legend.kinds("wave")
+                       : legend.ramp("blocks on the SM", "1", fmt::to_string(waves.places),
+                                     [&](float t) { return load_color(ui.theme, t); });
+  legend.swatch(ui.theme.raised, "free");
+  if (chart.sms < waves.sms.size()) legend.note(fmt::format("{} more idle SMs", waves.sms.size() - chart.sms));
+  if (waves.blocks < blocks) legend.note(fmt::format("the first {}", counted(waves.blocks, "block")));
+  legend.note(waves.measured ? "measured on the GPU, with probes" : "modelled, not measured");
+}
+
 std::optional<std::uint32_t> WavesPage::draw(Model& model, Ui& ui, const SmStudy& study) {
   const Capture& capture = *model.capture();
   const Waves& waves = study.waves();
@@ -245,17 +257,7 @@ std::optional<std::uint32_t> WavesPage::draw(Model& model, Ui& ui, const SmStudy
   paint_axes(ui, chart);
   if (close_up) paint_close_up(model, ui, *close_up);
 
-  const float top = ImGui::GetCursorPosY();
-  Legend legend(ui);
-  chart.shows_blocks() ? legend.kinds("wave")
-                       : legend.ramp("blocks on the SM", "1", fmt::to_string(waves.places),
-                                     [&](float t) { return load_color(ui.theme, t); });
-  legend.swatch(ui.theme.raised, "free");
-  if (chart.sms < waves.sms.size()) legend.note(fmt::format("{} more idle SMs", waves.sms.size() - chart.sms));
-  if (waves.blocks < capture.shape.grid.count())
-    legend.note(fmt::format("the first {}", counted(waves.blocks, "block")));
-  legend.note(waves.measured ? "measured on the GPU, with probes" : "modelled, not measured");
-  if (std::exchange(legend_height_, ImGui::GetCursorPosY() - top) != legend_height_) ui.request_frame();
+  draw_legend(ui, chart, capture.shape.grid.count());
 
   const ImVec2 pointer = ImGui::GetMousePos();
   const Chart& under = close_up && pointer.y >= close_up->area.min.y ? *close_up : chart;

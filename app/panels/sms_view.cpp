@@ -20,8 +20,7 @@ class SmsView final : public View {
   void draw(Model& model, Ui& ui) override {
     if (!study_) study_.emplace(model.wake);
     study_->follow(model.capture());
-    take_page(model, kPageIds, page_);
-    segmented(ui, "sms", kPages, page_);
+    choose_page(model, ui, "sms", kPageIds, kPages, page_);
     if (!study_->ready()) return placeholder(ui, "Counting the kernel's registers…");
     draw_device_chooser(model, ui);
     if (page_ == kDevices) return draw_devices_page(model, ui, *study_);
@@ -30,7 +29,7 @@ class SmsView final : public View {
     if (study_->occupancy().blocks == 0)
       return placeholder(ui, "Not one block fits on an SM", "Occupancy shows what it lacks.");
     if (page_ == kOneSm) return scheduler_.draw(ui, *study_);
-    if (waves_.draw(model, ui, *study_)) page_ = kOneSm;
+    if (waves_.draw(model, ui, *study_)) model.page = kPageIds[kOneSm];
   }
 
   bool update(Model&) override { return study_ && study_->update(); }

@@ -14,9 +14,18 @@
 namespace wg::app {
 namespace {
 
+/// The selected line, or else in the Host view that of the chosen call.
+std::optional<ptx::SourceLine> line_to_show(const Model& model) {
+  const Playback& playback = *model.playback;
+  if (model.selection.line || model.view != "host" || playback.host() == nullptr || !playback.chosen()) {
+    return model.selection.line;
+  }
+  return playback.host()->events[*playback.chosen()].place;
+}
+
 /// The file to show: the one with the selected line, or else the main one. Null if there is none.
 const ptx::SourceFile* file_to_show(const Model& model) {
-  const ptx::SourceFile* host_code = model.playback->source_of(model.selection.line);
+  const ptx::SourceFile* host_code = model.playback->source_of(line_to_show(model));
   if (host_code != nullptr && model.launcher.diagnostics().empty() &&
       (model.shown_run() == nullptr || model.view == "host"))
     return host_code;
@@ -44,6 +53,12 @@ std::vector<LineNote> notes_on(const Model& model, const ptx::SourceFile& file) 
   return notes;
 }
 
+std::size_t longest_line(std::string_view text) {
+  std::size_t longest = 0;
+  for (const std::string_view line : split_lines(text)) longest = std::max(longest, line.size());
+  return longest;
+}
+
 /// Returns its left edge.
 float paint_chip(Ui& ui, float right, float middle, const LineMark& mark, bool brief = false) {
   const WithFont font(ui, Font::Bold, 0.82F);
@@ -63,15 +78,17 @@ class SourcePanel final : public View {
 
   void draw(Model& model, Ui& ui) override {
     const ptx::SourceFile& file = *file_to_show(model);
-    const WithFont font(ui, Font::Mono, 0.94F);
-    advance_ = text_width("0000000000") / 10;
-    row_height_ = std::round(1.25F * ui.em);
     // The scroll bar's room is always left free, so that its coming and going does not wrap the text anew.
     const float width = ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize;
-    gutter_ = advance_ * static_cast<float>(fmt::formatted_size("{}", std::ranges::count(file.text, '\n') + 10)) +
-              1.3F * ui.em;
-    take_in(model, file, static_cast<std::size_t>(std::max(1.0F, (width - gutter_ - 0.2F * ui.em) / advance_)));
-
+    const auto digits = static_cast<float>(fmt::formatted_size("{}", std::ranges::count(file.text, '\n') + 10));
+    const float room = width - 1.3F * ui.em;
+    if (file.text != file_.text) longest_ = longest_line(file.text);
+    const float size = code_size_for(ui, room / (digits + static_cast<float>(longest_)));
+    const WithFont font(ui, Font::Mono, size);
+    advance_ = text_width("0000000000") / 10;
+    row_height_ = std::round(1.33F * size * ui.em);
+    gutter_ = advance_ * digits + 1.2F * ui.em;
+    take_in(model, file, static_cast<std::size_t>(std::max(1.0F, room / advance_ - digits)));
     marks_ = ids_.empty() ? decltype(marks_){} : line_marks(model, ui.theme);
     const ImVec2 origin{ImGui::GetWindowPos().x, ImGui::GetCursorScreenPos().y};
     follow(model);
@@ -119,7 +136,7 @@ class SourcePanel final : public View {
 
   /// Scrolls to a new kernel, a new note or a newly selected line.
   void follow(const Model& model) {
-    const std::optional<ptx::SourceLine>& selected = model.selection.line;
+    const std::optional<ptx::SourceLine> selected = line_to_show(model);
     const float height = ImGui::GetWindowHeight();
     const bool resized = std::exchange(height_, height) != height;
     if ((std::exchange(followed_, selected) != selected || resized) && selected) wanted_line_ = selected->line;
@@ -223,6 +240,7 @@ class SourcePanel final : public View {
 
   ptx::SourceFile file_;
   std::vector<LineNote> notes_;
+  std::size_t longest_ = 0;
   std::size_t columns_ = 0;
   Listing listing_;
 

@@ -1,4 +1,6 @@
 #include "app/model/format.hpp"
+
+#include <algorithm>
 #include "app/panels/view.hpp"
 #include "app/panels/widgets/text.hpp"
 
@@ -30,6 +32,25 @@ class LaunchStatus final : public View {
     ImGui::SameLine(0, 1.5F * ui.em);
     text("stopped early, so the results are partial", ui.theme.warning);
     ui.name("stopped");
+  }
+};
+
+/// How pixels reach the screen.
+class RouteStatus final : public View {
+ public:
+  bool available(const Model& model) const override {
+    // On the simulator there is no choice of route, so only the Image view has reason to speak of one.
+    const bool on_gpu = !model.devices.resolve(model.document.setup.target).simulated;
+    return !model.pixel_route.empty() && (on_gpu || model.view == "image");
+  }
+
+  void draw(Model& model, Ui& ui) override {
+    const float width = std::min(text_width(model.pixel_route) + 1, 0.75F * ImGui::GetContentRegionAvail().x);
+    ImGui::Dummy({width, ImGui::GetTextLineHeight()});
+    paint_text_within({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, model.pixel_route, ui.theme.muted);
+    ui.name("status/route");
+    tooltip(ui, model.pixel_route +
+                    ".\n\nWith interop, a filter's pixels go from CUDA to the screen without leaving the GPU.");
   }
 };
 
@@ -65,6 +86,7 @@ class FrameRate final : public View {
 }  // namespace
 
 std::unique_ptr<View> make_launch_status() { return std::make_unique<LaunchStatus>(); }
+std::unique_ptr<View> make_route_status() { return std::make_unique<RouteStatus>(); }
 std::unique_ptr<View> make_frame_rate() { return std::make_unique<FrameRate>(); }
 
 }  // namespace wg::app

@@ -31,10 +31,8 @@ class ThreadsView final : public View {
                  ImGui::GetContentRegionAvail() - ImVec2(0, below));
     const std::optional<ThreadId> hovered = draw_map(model, ui, colors);
     if (outputs_.any) strip_.draw(model, ui, outputs_.buffer, colors, hovered ? hovered : model.selection.thread());
-    const float top = ImGui::GetCursorPosY();
+
     draw_legend(ui, capture, colors);
-    const float used = ImGui::GetCursorPosY() - top;
-    if (std::exchange(legend_height_, used) != used) ui.request_frame();
   }
 
  private:
@@ -137,9 +135,9 @@ class ThreadsView final : public View {
     }
   }
 
-  void draw_legend(Ui& ui, const Capture& capture, const ThreadColors& colors) const {
+  void draw_legend(Ui& ui, const Capture& capture, const ThreadColors& colors) {
     const Shape& shape = capture.shape;
-    Legend legend(ui);
+    Legend legend(ui, &legend_height_);
     colors.explain(legend);
     if (colors.by() == ColorBy::Value && outputs_.some_silent) {
       const bool complete = capture.totals->stores.complete();

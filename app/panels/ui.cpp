@@ -27,7 +27,11 @@ ImFont* load_font(const char* file) {
 
 }  // namespace
 
-Ui::Ui() : fonts_{load_font("Ubuntu-R.ttf"), load_font("Ubuntu-M.ttf"), load_font("SourceCodePro-Medium.ttf")} {}
+Ui::Ui(Zooms& model_zooms)
+    : zooms(model_zooms),
+      fonts_{load_font("Ubuntu-R.ttf"), load_font("Ubuntu-M.ttf"), load_font("SourceCodePro-Medium.ttf")} {
+  ImGui::GetIO().UserData = this;
+}
 
 void Ui::begin_frame(const Theme& next_theme, float scale) {
   const float next_em = std::round(kTextHeight * scale);
@@ -36,6 +40,7 @@ void Ui::begin_frame(const Theme& next_theme, float scale) {
   em = next_em;
   frame_requested_ = false;
   named_.clear();
+  pointed.reset();
 }
 
 void Ui::name(std::string_view item_name) { name(item_name, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}); }

@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "app/model/zoom.hpp"
 #include "app/panels/theme.hpp"
 
 namespace wg::app {
@@ -27,11 +29,20 @@ struct Rect {
 
 enum class Font : std::uint8_t { Regular, Bold, Mono };
 
+/// Text that the pointer is over, so that a term in it can be explained.
+struct PointedText {
+  std::string words;
+  std::size_t at = 0;  ///< The byte under the pointer.
+  bool is_code = false;
+};
+
 /// What a panel draws with.
 class Ui {
  public:
-  /// Loads the fonts into the current ImGui context. Throws Error.
-  Ui();
+  /// Loads the fonts into the current ImGui context, and becomes that context's user data. Throws Error.
+  explicit Ui(Zooms& model_zooms);
+  Ui(const Ui&) = delete;
+  Ui& operator=(const Ui&) = delete;
 
   /// `scale` is the screen's, times the user's zoom.
   void begin_frame(const Theme& next_theme, float scale);
@@ -50,6 +61,10 @@ class Ui {
 
   Theme theme{};
   float em = 0;  ///< The height of ordinary text in pixels. Every size is a multiple of it.
+  /// A menu or a dialog was open as this frame began. The key that closes one must do nothing more.
+  bool in_dialog = false;
+  std::optional<PointedText> pointed;  ///< In this frame.
+  Zooms& zooms;
 
  private:
   ImFont* fonts_[3] = {};

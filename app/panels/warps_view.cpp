@@ -55,10 +55,8 @@ class WarpsView final : public View {
       return placeholder(ui, error.empty() ? "Following this block…" : "This block cannot be followed", error);
     }
     chart_.draw(model, ui, trace, size);
-    const float top = ImGui::GetCursorPosY();
+
     draw_legend(model, ui);
-    const float used = ImGui::GetCursorPosY() - top;
-    if (std::exchange(legend_height_, used) != used) ui.request_frame();
   }
 
  private:
@@ -83,9 +81,8 @@ class WarpsView final : public View {
     const Counters& counters = capture.totals->counters;
     const Color verdict = counters.divergent_branches > 0 ? ui.theme.warning : ui.theme.good;
     figure(ui, percent(counters.branch_efficiency()), "branch efficiency", verdict);
-    tooltip(ui,
-            fmt::format("The share of branches on which all of a warp's lanes went the same way. {} of {} diverged.",
-                        grouped(counters.divergent_branches), counted(counters.branches, "branch")));
+    tooltip(ui, fmt::format("{} of {} diverged.", grouped(counters.divergent_branches),
+                            counted(counters.branches, "branch")));
 
     const DivergenceMap& map = capture.totals->divergence;
     const bool grouped_warps = map.warps_per_bucket > 1;
@@ -96,7 +93,6 @@ class WarpsView final : public View {
            grouped_warps ? fmt::format("of {}-warp groups diverge", map.warps_per_bucket) : "warps diverge", verdict);
     same_line_if_fits(5 * ui.em, 1.6F * ui.em);
     figure(ui, percent(counters.simd_efficiency()), "of lanes busy", ui.theme.text);
-    tooltip(ui, "SIMD efficiency: the share of a warp's 32 lanes that were active, over all instructions.");
 
     if (capture.program->mode != ptx::Mode::Optimized || !model.document.lesson || counters.divergent_branches > 0)
       return;
@@ -188,8 +184,8 @@ class WarpsView final : public View {
     ui.name(origin);
   }
 
-  void draw_legend(const Model& model, Ui& ui) const {
-    Legend legend(ui);
+  void draw_legend(const Model& model, Ui& ui) {
+    Legend legend(ui, &legend_height_);
     legend.swatch(path_color(ui.theme, 0), "together");
     if (chart_.diverges()) {
       legend.swatch(path_color(ui.theme, 1), "one path");

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/model/history.hpp"
 #include "app/model/talk.hpp"
 #include "app/panels/card.hpp"
 #include "app/panels/presentation.hpp"
@@ -15,6 +16,8 @@ namespace {
 enum class Side : std::uint8_t { Left, Right, Bottom };
 
 constexpr float kMostForLowerPane = 0.62F;
+/// In font heights: room for the lessons' longest lines.
+constexpr float kCodeWidth = 30;
 
 float gap_of(const Ui& ui) { return std::round(0.4F * ui.em); }
 
@@ -74,6 +77,7 @@ Workspace::Workspace() : views_(make_views()) {}
 
 void Workspace::draw(Model& model, Ui& ui) {
   bring_wanted_forward(model);
+  ui.in_dialog = ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || model.history->lists_shortcuts;
   const Rect screen{{0, 0}, ImGui::GetIO().DisplaySize};
   ImGui::SetNextWindowPos(screen.min);
   ImGui::SetNextWindowSize(screen.size());
@@ -125,6 +129,9 @@ void Workspace::draw_panes(Model& model, Ui& ui, Rect room) {
     draw_dock(model, ui, Dock::Bottom, cut(ui, room, Side::Bottom, layout.bottom, "split/bottom"), &layout.bottom);
   }
   if (used(Dock::Code) || used(Dock::Inspector)) {
+    if (!layout.right.sized_by_user) {
+      layout.right.share = std::clamp(kCodeWidth * ui.em / ImGui::GetIO().DisplaySize.x, 0.3F, 0.35F);
+    }
     const Rect right = cut(ui, room, Side::Right, layout.right, "split/right");
     draw_column(model, ui, right, Dock::Code, Dock::Inspector, layout.inspector, layout.right);
   }

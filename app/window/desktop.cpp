@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "app/model/talk.hpp"
+#include "app/panels/keys.hpp"
 #include "app/window/exports.hpp"
 
 namespace wg::app {
@@ -18,10 +19,14 @@ namespace {
 
 /// ImGui spreads an event's effects over a few frames.
 constexpr int kFramesAfterEvent = 3;
+/// A scroll bar comes and goes a frame after the contents that call for it.
+constexpr int kFramesAfterChange = 2;
 /// After an event, slow frames go on for this long, so that a tooltip can appear.
 constexpr double kLingerSeconds = 0.7;
 constexpr double kSlowFrameSeconds = 0.1;
 constexpr double kIdleSeconds = 0.25;
+/// How often the user's own file is looked at, since another editor may save it.
+constexpr double kWatchSeconds = 0.04;
 constexpr double kChoreSeconds = 5;
 
 std::string glfw_problem() {
@@ -123,7 +128,9 @@ void DesktopWindow::run(const std::function<void()>& now_and_then) {
     if (frames_owed > 0) {
       glfwPollEvents();
     } else {
-      glfwWaitEventsTimeout(lingering ? kSlowFrameSeconds : kIdleSeconds);
+      glfwWaitEventsTimeout(lingering                      ? kSlowFrameSeconds
+                            : gui_.model.document.own_file ? kWatchSeconds
+                                                           : kIdleSeconds);
     }
     for (const std::filesystem::path& path : std::exchange(dropped_, {})) {
       gui_.model.notices.attempt([&] { gui_.workspace.open_file(gui_.model, path); });
@@ -137,12 +144,12 @@ void DesktopWindow::run(const std::function<void()>& now_and_then) {
       next_chore = glfwGetTime() + kChoreSeconds;
       gui_.model.notices.attempt(now_and_then);
     }
-    if (gui_.update()) frames_owed = std::max(frames_owed, 2);
+    if (gui_.update()) frames_owed = std::max(frames_owed, kFramesAfterChange);
     if (glfwGetWindowAttrib(platform_.window, GLFW_ICONIFIED) != 0) {
       frames_owed = 0;
     } else if (frames_owed > 0 || lingering) {
       draw();
-      frames_owed = std::max(frames_owed - 1, gui_.ui.frame_requested() ? 1 : 0);
+      frames_owed = std::max(frames_owed - 1, gui_.ui.frame_requested() ? kFramesAfterChange : 0);
     }
   }
 }
@@ -201,7 +208,7 @@ void DesktopWindow::draw() {
   ImGui_ImplGlfw_NewFrame();
   gui_.lay_out(screen_scale());
   gui_.paint();
-  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Q)) glfwSetWindowShouldClose(platform_.window, GLFW_TRUE);
+  if (pressed(Key::Quit)) glfwSetWindowShouldClose(platform_.window, GLFW_TRUE);
   glfwSwapBuffers(platform_.window);
 }
 

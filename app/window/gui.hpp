@@ -32,8 +32,8 @@ class Gui {
   Toolkit toolkit_;
 
  public:
-  Ui ui;
   Model model;
+  Ui ui{model.zooms};
   Workspace workspace;
 };
 

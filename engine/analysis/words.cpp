@@ -123,14 +123,10 @@ std::string_view verb(AccessKind kind) {
   return kind == AccessKind::Load ? "reads" : kind == AccessKind::Store ? "writes" : "atomically updates";
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string times(std::uint64_t count) { return count == 1 ? "once" : counted(count, "time"); }
 
 std::string threads_do_this(std::uint64_t count) {
-  return count == 1 ? "1 thread does this." : fmt::format("{} threads do this.", count);
+  return count == 1 ? "1 thread does this." : grouped(count) + " threads do this.";
 }
 
 std::string name_line(const ptx::SourceLine& line, const ptx::SourceLine& seen_from) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/analysis/launch_context.hpp"
+#include "engine/base/words.hpp"
 #include "engine/trace/events.hpp"
 #include "engine/trace/finding.hpp"
 
@@ -40,8 +41,6 @@ std::string coordinates(Dim3 position);
 std::string name_thread(const Shape& shape, ThreadId thread);
 /// "reads", "writes" or "atomically updates"
 std::string_view verb(AccessKind kind);
-/// "1 element", "24 elements"
-std::string counted(std::uint64_t count, std::string_view noun);
 /// "once", "24 times"
 std::string times(std::uint64_t count);
 /// "24 threads do this."

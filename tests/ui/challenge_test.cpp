@@ -14,7 +14,7 @@ TEST_F(ChallengeTest, AFailingElementLeadsToItsThreadAndAPassIsKept) {
   click("Check my code");
   EXPECT_FALSE(shows("challenge passed"));
   click("wrong/c[1]");
-  screenshot("challenge");
+  screenshot("challenge-failure");
   ASSERT_TRUE(model().selection.element);
   EXPECT_EQ(model().capture()->buffers[model().selection.element->buffer].name, "c");
   EXPECT_EQ(model().selection.thread(), (ThreadId{0, 1}));

@@ -1,6 +1,11 @@
+#include <cstdlib>
+
+#include "app/model/talk.hpp"
+#include "app/window/exports.hpp"
+#include "engine/base/process.hpp"
 #include "tests/ui/harness.hpp"
 
-// The scenes in docs/images. `./dev screenshots` saves them.
+// Every picture in docs/images. `./dev screenshots` saves them.
 namespace wg::app {
 namespace {
 
@@ -11,12 +16,29 @@ class Gallery : public UiTest {
     window.settle();
     EXPECT_TRUE(shows(must_show)) << name;
     EXPECT_FALSE(window.gui().ui.frame_requested()) << name << " never comes to rest";
-    EXPECT_TRUE(model().notices.all().empty() && model().launcher.error().empty()) << name;
-    screenshot(name);
+    EXPECT_TRUE(model().notices.all().empty()) << name;
+    const char* folder = std::getenv("WARPGLASS_SCREENSHOTS");
+    if (folder == nullptr) return;
+    // A palette makes the file a quarter of the size.
+    write_image(scratch / "whole.png", window.picture());
+    const ProcessResult result = run_process({{find_ffmpeg(), "-y", "-v", "error", "-i", scratch / "whole.png", "-vf",
+                                               "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none",
+                                               std::filesystem::absolute(folder) / (name + ".png")}});
+    EXPECT_EQ(result.status, 0) << result.output;
+  }
+
+  /// The view on the stage, without the rest of the window.
+  void keep_stage(const std::string& name, std::string_view must_show) {
+    window.resize(800, 500);
+    window.gui().workspace.show_only(model().view);
+    keep(name, must_show);
+    window.gui().workspace.show_only("");
+    window.resize(1280, 720);
+    window.settle();
   }
 };
 
-TEST_F(Gallery, Launches) {
+TEST_F(Gallery, TheWindow) {
   open_lesson("threads");
   keep("first-screen", "thread 3.7");
   open_lesson("divergence");
@@ -25,17 +47,62 @@ TEST_F(Gallery, Launches) {
   click("tab/timeline");
   click("row 3");
   keep("timeline", "variables");
+  click("theme");
+  click("theme");
   open_lesson("index-2d");
-  keep("threads", "thread map");
+  keep_stage("threads", "thread map");
 }
 
-TEST_F(Gallery, MemoryImagesAndSms) {
+TEST_F(Gallery, TheOtherViews) {
   open_lesson("coalescing");
-  keep("memory", "memory");
-  open_lesson("waves");
-  keep("sms", "sms");
+  keep_stage("warp-access", "access/picture");
+  open_lesson("matmul");
+  model().focus({.view = "memory", .page = "arrays", .buffer = "c", .element = 1230});
+  window.settle();
+  keep_stage("memory", "arrays/caption");
   open_lesson("grayscale");
-  keep("image", "image");
+  keep_stage("image", "image/picture");
+  open_lesson("streams");
+  keep_stage("host", "host/chart");
+}
+
+TEST_F(Gallery, SmsAndAAgainstB) {
+  open_lesson("waves");
+  keep_stage("sms", "waves");
+  open_lesson("matmul");
+  click("tab/ab");
+  click("Pin as A");
+  model().choose_variant(1);
+  keep_stage("a-against-b", "pins");
+  click("ab/Sweep");
+  enter("sweep widths", "4, 8, 16, 32");
+  click("Run sweep");
+  keep_stage("sweep", "bar 32×32");
+  open_lesson("occupancy");
+  keep_stage("occupancy", "share/Registers");
+  click("sms/One SM");
+  keep_stage("latency-hiding", "scheduler 0");
+}
+
+TEST_F(Gallery, EditingAndTeaching) {
+  open_source(R"(__global__ void add(const float* a, const float* b,
+                    float* sum, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  sum[i] = a[i] + b[i];
+}
+)");
+  model().document.edits().arguments = {{"a", "iota:250"}, {"b", "ones:256"}, {"sum", "zeros:256"}, {"n", "250"}};
+  click("Launch");
+  click("tab/editor");
+  keep("editor", "finding 0");
+  open_lesson("pitch");
+  click("Check my code");
+  keep("challenge", "lesson");
+  model().talk->presenting = true;
+  open_file(shipped_talk());
+  model().talk->go_to(model(), 3);
+  press(ImGuiKey_PageDown);
+  keep("presenting", "caption");
 }
 
 }  // namespace

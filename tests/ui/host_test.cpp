@@ -26,6 +26,8 @@ TEST_F(Host, RunsAProgramOnlyWhenAskedAndShowsItsLaunches) {
   screenshot("host-offer");
   EXPECT_EQ(model().view, "host");
   EXPECT_EQ(model().playback->host(), nullptr);
+  EXPECT_EQ(model().capture(), nullptr) << "guessed arguments would give false findings";
+  EXPECT_TRUE(shows("kernel"));
   EXPECT_FALSE(std::filesystem::exists(scratch / "it ran"));
 
   click("Run the program");
@@ -45,11 +47,16 @@ TEST_F(Host, RunsAProgramOnlyWhenAskedAndShowsItsLaunches) {
   EXPECT_EQ(model().capture()->shape, (Shape{.grid = {2}, .block = {32}}));
 }
 
-TEST_F(Host, SaysWhyAProgramDidNotBuild) {
+TEST_F(Host, SaysWhyAProgramDidNotBuildAndTakesMoreFiles) {
   open_source("__global__ void k() {}\nvoid missing();\nint main() { missing(); }\n");
   click("Run the program");
   EXPECT_TRUE(shows("program error"));
   EXPECT_TRUE(contains(model().playback->error(), "missing"));
+
+  scratch.write("other file.cpp", "extern \"C\" int puts(const char*);\nvoid missing() { puts(\"found\"); }\n");
+  enter("program flags", "\"other file.cpp\" --device-count=2");
+  ASSERT_NE(model().playback->host(), nullptr) << model().playback->error();
+  EXPECT_TRUE(contains(model().playback->recording()->output, "found"));
 }
 
 TEST_F(Host, FollowsDataThroughAProgramsCapture) {

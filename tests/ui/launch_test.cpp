@@ -1,4 +1,5 @@
 #include "app/model/launch_form.hpp"
+#include "app/model/listing.hpp"
 #include "tests/ui/harness.hpp"
 
 namespace wg::app {
@@ -145,6 +146,18 @@ TEST_F(LaunchUi, PanesFoldAndThemeAndDeviceSwitch) {
   click("device");
   click("device/" + id);
   EXPECT_EQ(model().capture()->device.id, id);
+}
+
+TEST(Listing, BreaksALongLineWhereItsPartsMeet) {
+  const auto rows = [](std::string_view line) {
+    std::string joined;
+    for (const Listing::Row& row : make_listing(line, {}, 44).rows) joined += row.text + "|";
+    return joined;
+  };
+  EXPECT_EQ(rows("tile[ty][tx] = matrix[(top + ty) * SIZE + left];"),
+            "tile[ty][tx] = |matrix[(top + ty) * SIZE + left];|");
+  EXPECT_EQ(rows("void transpose(const int* matrix, int* flipped) {"),
+            "void transpose(const int* matrix, |int* flipped) {|");
 }
 
 }  // namespace

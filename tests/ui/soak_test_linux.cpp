@@ -11,6 +11,7 @@
 #include <random>
 #include <thread>
 
+#include "app/model/history.hpp"
 #include "app/model/talk.hpp"
 #include "engine/gpu/context.hpp"
 #include "tests/ui/harness.hpp"

@@ -1,7 +1,9 @@
 #include "app/model/talk.hpp"
 
 #include "app/model/format.hpp"
+#include "app/model/history.hpp"
 #include "app/model/settings.hpp"
+#include "app/model/thread_facts.hpp"
 #include "engine/base/files.hpp"
 #include "tests/ui/harness.hpp"
 
@@ -118,6 +120,48 @@ TEST_F(Lecture, OpensTheSampleOfVersion1) {
   EXPECT_EQ(model().selection.element, (Element{1, 5}));
 }
 
+TEST_F(Lecture, ASceneKeepsItsPhotoDeviceZoomAndPage) {
+  write_image(scratch / "photo.png", Image{64, 48, Bytes(64 * 48 * 4, std::byte{200})});
+  scratch.write("kernel.cu", "");
+  scratch.write("talk.toml", read_file(test::test_data("ui/photo-talk.toml")));
+  for (int day = 0; day < 2; ++day) {  // The second plays scenes that the first made of what it showed.
+    open_file(scratch / "talk.toml");
+    EXPECT_EQ(model().capture()->device.id, "toy");
+    EXPECT_EQ(model().capture()->buffers.at(0).elements(), 64U * 48);
+    EXPECT_EQ(rect("image/picture").width(), rect("image/canvas").width());
+    EXPECT_NEAR(model().zooms.at("image/canvas").x, 0.25, 0.01);
+    Talk remade;
+    remade.add(model());
+
+    talk().forward(model());
+    window.settle();
+    EXPECT_EQ(model().capture()->device.id, "t4") << "a scene's device ends with it";
+    EXPECT_EQ(assignment_text(*model().capture(), {1, 0}), "out[0] = 305");
+    EXPECT_TRUE(shows("occupancy"));
+    EXPECT_TRUE(model().zooms.empty());
+    remade.add(model());
+    remade.save(scratch / "talk.toml");
+    EXPECT_FALSE(contains(read_file(scratch / "talk.toml"), scratch.path().string()));
+    model().close();
+    model().document.setup.picture.reset();
+  }
+
+  open_lesson("index-2d");
+  const ImVec2 corner = rect("thread map").min + ImVec2(100, 150);
+  wheel(corner, 3);
+  click(corner);
+  const Selection selection = model().selection;
+  press(ImGuiKey_F2);
+  click("fold/bottom");
+  click("fit");
+  talk().go_to(model(), *talk().current);
+  window.settle();
+  EXPECT_TRUE(shows("fit"));
+  EXPECT_EQ(model().selection, selection);
+  click("fit");
+  EXPECT_FALSE(shows("fit"));
+}
+
 TEST_F(Lecture, RefusesABadTalkWithItsLine) {
   open_file(scratch.write("bad.toml", "version = 1\n[[scene]]\nlesson = \"threads\"\nedit = { block = 0 }\n"));
   EXPECT_TRUE(contains(model().notices.all().back().text, "bad.toml:4"));
@@ -167,9 +211,6 @@ TEST_F(Lecture, LeavesNewerSettingsAloneAndGivesATourAtFirst) {
   screenshot("menu");
   click("menu/kernel.cu");
   EXPECT_TRUE(model().document.own_file);
-  press(ImGuiKey_F1);
-  screenshot("shortcuts");
-  EXPECT_TRUE(shows("shortcut/F11"));
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 
 #include "app/model/folder_listing.hpp"
 #include "app/model/format.hpp"
-#include "app/model/format_bytes.hpp"
 #include "app/model/playback.hpp"
 #include "app/model/syntax.hpp"
 #include "app/panels/host/parts.hpp"
@@ -13,7 +12,6 @@
 #include "app/panels/widgets/controls.hpp"
 #include "app/panels/widgets/legend.hpp"
 #include "app/panels/widgets/text.hpp"
-#include "engine/base/paths.hpp"
 
 namespace wg::app {
 namespace {
@@ -21,24 +19,9 @@ namespace {
 constexpr std::array<std::string_view, 2> kScales{"Spread out", "To scale"};
 constexpr std::size_t kLongestError = 4000;
 
-/// A program that ships with Warpglass, unchanged, is nobody's stranger code, and runs without asking.
-bool is_built_in(const Document& document) {
-  return document.lesson && !document.own_file && !document.setup.source && !document.variant().program.empty() &&
-         document.lesson->folder.parent_path() == std::filesystem::weakly_canonical(data_directory() / "kernels");
-}
-
-/// Split at spaces, but for those between double quotes.
-std::vector<std::string> words_of(std::string_view line) {
-  std::vector<std::string> words;
-  bool quoted = false;
-  bool inside = false;
-  for (const char letter : line) {
-    const bool separates = letter == ' ' && !quoted;
-    if (!std::exchange(inside, !separates) && !separates) words.emplace_back();
-    if (letter == '"') quoted = !quoted;
-    if (letter != '"' && !separates) words.back() += letter;
-  }
-  return words;
+bool runs_unasked(const Document& document) {
+  return document.lesson && !document.setup.source && !document.variant().program.empty() &&
+         is_built_in(*document.lesson);
 }
 
 std::string_view line_at(const HostTimeline& host, const ptx::SourceLine& place) {
@@ -55,8 +38,8 @@ std::string summary_of(const HostTimeline& host) {
     if (event.kind == HostEvent::Kind::Copy && !event.writes.empty()) copied += event.writes[0].size;
   }
   const auto launches = std::ranges::count(host.events, HostEvent::Kind::Launch, &HostEvent::kind);
-  std::string words = fmt::format("{} launch{} · {} copied · {} modelled", grouped(launches), launches == 1 ? "" : "es",
-                                  bytes_text(copied), host.modelled ? "times are" : "copies' times are");
+  std::string words = fmt::format("{} · {} copied · {} modelled", counted(launches, "launch"), bytes_text(copied),
+                                  host.modelled ? "times are" : "copies' times are");
   if (host.dropped_events != 0) words += fmt::format(" · {} not shown", counted(host.dropped_events, "later call"));
   if (host.exit_status != 0) words += fmt::format(" · exit status {}", host.exit_status);
   return words;
@@ -82,8 +65,8 @@ class HostView final : public View {
   void draw(Model& model, Ui& ui) override {
     Playback& playback = *model.playback;
     const Document& document = model.document;
-    if (is_built_in(document) && std::exchange(ran_for_, model.launch_number()) != model.launch_number()) {
-      playback.run_program({});
+    if (runs_unasked(document) && std::exchange(ran_for_, model.launch_number()) != model.launch_number()) {
+      playback.run_program();
     }
     const bool runnable = is_runnable(document);
     if (playback.host() == nullptr && !runnable) {
@@ -131,19 +114,25 @@ class HostView final : public View {
     if (std::exchange(event_, playback.chosen()) != playback.chosen() && event_) states_ = memory_after(host, *event_);
   }
 
-  void draw_run_button(Model& model, Ui& ui, std::string_view label, bool primary) {
+  static void draw_run_button(Model& model, Ui& ui, std::string_view label, bool primary) {
     Playback& playback = *model.playback;
     if (playback.worker().busy()) {
       if (button(ui, "Stop the program")) playback.stop();
     } else if (primary ? primary_button(ui, label) : button(ui, label)) {
-      playback.run_program(words_of(arguments_));
+      playback.run_program();
     }
     if (!model.document.own_file) return;
-    same_line_if_fits(8 * ui.em);
-    text_field(ui, "program arguments", arguments_, "Its arguments", 8 * ui.em);
+    LessonSetup& setup = model.document.setup;
+    const float width = std::floor(std::clamp((ImGui::GetWindowWidth() - 12 * ui.em) / 2, 8 * ui.em, 18 * ui.em));
+    same_line_if_fits(width);
+    if (text_field(ui, "program flags", setup.flags, "More files, and flags", width)) model.launch_or_owe();
+    tooltip(ui, "As for `warpglass exec`, from this file's folder: util.cu -DN=512 -Iinclude --device-count=2");
+    same_line_if_fits(width);
+    text_field(ui, "program arguments", setup.program_arguments, "Its arguments", width);
+    tooltip(ui, "Put double quotes around one that has spaces.");
   }
 
-  void draw_offer(Model& model, Ui& ui) {
+  static void draw_offer(Model& model, Ui& ui) {
     const Playback& playback = *model.playback;
     const bool running = playback.worker().busy();
     ImGui::Dummy({1, ui.em});
@@ -221,7 +210,7 @@ class HostView final : public View {
   const Playback* playback_ = nullptr;
   std::string source_;
   bool has_main_ = false;
-  std::string arguments_;
+
   std::uint64_t ran_for_ = 0;  ///< The launch number at which a built-in program last started.
 
   std::weak_ptr<const Recording> recording_;
@@ -233,29 +222,8 @@ class HostView final : public View {
   std::vector<AllocationState> states_;
 };
 
-/// In the toolbar, while a capture file is open: its name, and the choice among its launches.
-class CaptureBar final : public View {
- public:
-  bool available(const Model& model) const override { return !model.playback->file().empty(); }
-
-  void draw(Model& model, Ui& ui) override {
-    Playback& playback = *model.playback;
-    std::vector<std::string> names;
-    for (const auto& launch : playback.recording()->launches) {
-      names.push_back(fmt::format("{}. {}", names.size() + 1, launch_text(launch->kernel.name, launch->shape)));
-    }
-    ImGui::AlignTextToFramePadding();
-    text("Capture: " + playback.file().filename().string(), ui.theme.muted);
-    if (names.empty()) return;
-    ImGui::SameLine();
-    std::size_t chosen = *playback.chosen();
-    if (dropdown(ui, "captured launch", names, chosen)) playback.choose(chosen);
-  }
-};
-
 }  // namespace
 
 std::unique_ptr<View> make_host_view() { return std::make_unique<HostView>(); }
-std::unique_ptr<View> make_capture_bar() { return std::make_unique<CaptureBar>(); }
 
 }  // namespace wg::app

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "app/model/format.hpp"
-#include "app/model/format_bytes.hpp"
 #include "app/panels/host/parts.hpp"
 #include "app/panels/widgets/legend.hpp"
 #include "app/panels/widgets/text.hpp"

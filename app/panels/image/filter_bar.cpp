@@ -50,13 +50,13 @@ void FilterBar::draw_files(Model& model, Ui& ui, FilterSession& session, const L
   ImGui::SameLine();
   if (button(ui, "Save…")) {
     saving_ = true;
-    chooser_.ask_to_save("Save the result", session.suggested_name(shown), extensions);
+    chooser_.ask_to_save("Save the result", result_name(model, shown), extensions);
   }
   tooltip(ui, "Save the filtered picture at its full size. The name's ending chooses the format.");
   if (model.document.setup.picture) {
     same_line_if_fits(ImGui::GetFrameHeight());
     if (icon_button(ui, Icon::Close, "image/built-in", "Go back to the built-in picture")) {
-      model.notices.attempt([&] { session.use_built_in_picture(model); });
+      model.notices.attempt([&] { use_built_in_picture(model); });
     }
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/images/image.hpp"
+#include "app/lessons/buffers.hpp"
 #include "app/model/launch_form.hpp"
 
 namespace wg::app {
@@ -13,10 +14,6 @@ namespace {
 /// Past these, the checked launch takes seconds on the simulator, and waits until someone needs it.
 constexpr std::uint64_t kMostPixelsUnasked = 2'500'000;
 constexpr double kLongestKernelUnaskedMs = 1000;
-
-LessonPicture share(Image image) {
-  return {image.width, image.height, std::make_shared<const Bytes>(std::move(image.pixels))};
-}
 
 void change_picture(Model& model, std::optional<LessonPicture> picture) {
   if (model.course.lessons.empty()) model.course = load_course();
@@ -32,7 +29,7 @@ void change_picture(Model& model, std::optional<LessonPicture> picture) {
 }
 
 /// Gives a photo to the first pointer to constant bytes in the user's own kernel. Returns whether there is one.
-bool fill_own_kernel(Model& model, const Image& photo) {
+bool fill_own_kernel(Model& model, const Image& photo, const std::filesystem::path& file) {
   const ptx::Kernel* kernel = model.document.own_file ? read_form(model).kernel : nullptr;
   if (kernel == nullptr) return false;
   const auto input = std::ranges::find_if(kernel->parameters, [](const ptx::Parameter& parameter) {
@@ -40,7 +37,7 @@ bool fill_own_kernel(Model& model, const Image& photo) {
            parameter.type.components != 2;
   });
   if (input == kernel->parameters.end()) return false;
-  pass_photo(model, input->name, photo, input->type.components);
+  pass_photo(model, input->name, photo, {file, input->type.components});
   if (input->type.components == 1) {
     model.notices.info(
         fmt::format("{} holds the photo as gray. For RGB or RGBA, use its menu under Launch.", input->name));
@@ -104,19 +101,15 @@ void FilterSession::launch_when_due(Model& model) const {
 
 void FilterSession::open_picture(Model& model, const std::filesystem::path& path) {
   loader_.cancel();
-  loader_.submit([this, &model, path](Progress&) {
-    return [this, &model, path, photo = std::make_shared<Image>(read_image(path))] {
-      if (fill_own_kernel(model, *photo)) return;
-      picture_path_ = path;
-      change_picture(model, share(std::move(*photo)));
+  loader_.submit([&model, path](Progress&) {
+    return [&model, path, photo = std::make_shared<Image>(read_image(path))] {
+      if (fill_own_kernel(model, *photo, path)) return;
+      change_picture(model, as_picture(std::move(*photo), path));
     };
   });
 }
 
-void FilterSession::use_built_in_picture(Model& model) {
-  picture_path_.clear();
-  change_picture(model, std::nullopt);
-}
+void use_built_in_picture(Model& model) { change_picture(model, std::nullopt); }
 
 LessonSetup FilterSession::setup_for(const Model& model, const Lesson& lesson) {
   const LessonSetup& current = model.document.setup;
@@ -124,15 +117,16 @@ LessonSetup FilterSession::setup_for(const Model& model, const Lesson& lesson) {
                           ? current
                           : LessonSetup{.picture = current.picture, .target = current.target};
   if (!setup.picture) {
-    if (!built_in_) built_in_ = share(sample_picture());
+    if (!built_in_) built_in_ = as_picture(sample_picture());
     setup.picture = built_in_;
   }
   return setup;
 }
 
-std::filesystem::path FilterSession::suggested_name(const Lesson& lesson) const {
-  if (picture_path_.empty()) return lesson.id + ".png";
-  return picture_path_.parent_path() / fmt::format("{}-{}.png", picture_path_.stem().string(), lesson.id);
+std::filesystem::path result_name(const Model& model, const Lesson& filter) {
+  const std::optional<LessonPicture>& photo = model.document.setup.picture;
+  if (!photo || photo->file.empty()) return filter.id + ".png";
+  return photo->file.parent_path() / fmt::format("{}-{}.png", photo->file.stem().string(), filter.id);
 }
 
 }  // namespace wg::app

@@ -23,11 +23,9 @@ class FilterSession {
 
   /// Reads a photo off the UI thread and gives it to the open filter, or else to the first one.
   void open_picture(Model& model, const std::filesystem::path& path);
-  void use_built_in_picture(Model& model);
+
   /// The model's setup for the open lesson or a fresh one for another, always with a picture.
   LessonSetup setup_for(const Model& model, const Lesson& lesson);
-  /// What to call a result: "holiday-blur.png".
-  std::filesystem::path suggested_name(const Lesson& lesson) const;
 
   LiveFilter live;
 
@@ -37,10 +35,13 @@ class FilterSession {
   const Lesson* lesson_ = nullptr;
   std::uint64_t launch_number_ = 0;
   std::optional<LessonPicture> built_in_;
-  std::filesystem::path picture_path_;
+
   Worker loader_;
 };
 
+void use_built_in_picture(Model& model);
+/// What to call a result: "holiday-blur.png".
+std::filesystem::path result_name(const Model& model, const Lesson& filter);
 /// Whether the open lesson is a filter that can run live.
 bool is_live(const Model& model);
 /// The course's filters, in its order.

@@ -249,24 +249,8 @@ class ImageView final : public View {
   std::optional<std::pair<std::string, std::uint64_t>> wanted_;  ///< A buffer's name and an index.
 };
 
-/// The status bar's word on how pixels reach the screen.
-class RouteStatus final : public View {
- public:
-  bool available(const Model& model) const override { return !model.pixel_route.empty(); }
-
-  void draw(Model& model, Ui& ui) override {
-    const float width = std::min(text_width(model.pixel_route) + 1, 0.75F * ImGui::GetContentRegionAvail().x);
-    ImGui::Dummy({width, ImGui::GetTextLineHeight()});
-    paint_text_within({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, model.pixel_route, ui.theme.muted);
-    ui.name("status/route");
-    tooltip(ui, model.pixel_route +
-                    ".\n\nWith interop, a filter's pixels go from CUDA to the screen without leaving the GPU.");
-  }
-};
-
 }  // namespace
 
 std::unique_ptr<View> make_image_view() { return std::make_unique<ImageView>(); }
-std::unique_ptr<View> make_route_status() { return std::make_unique<RouteStatus>(); }
 
 }  // namespace wg::app

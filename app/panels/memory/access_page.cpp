@@ -6,6 +6,7 @@
 #include "app/model/format.hpp"
 #include "app/model/provenance.hpp"
 #include "app/model/syntax.hpp"
+#include "app/model/thread_facts.hpp"
 #include "app/panels/memory/pages.hpp"
 #include "app/panels/memory/warp_picture.hpp"
 #include "app/panels/widgets/code.hpp"

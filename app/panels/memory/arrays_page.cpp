@@ -6,6 +6,7 @@
 #include <map>
 
 #include "app/model/format.hpp"
+#include "app/model/thread_facts.hpp"
 #include "app/panels/memory/pages.hpp"
 #include "app/panels/memory/row_strip.hpp"
 #include "app/panels/widgets/controls.hpp"

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "app/model/format.hpp"
-#include "app/model/format_bytes.hpp"
 #include "app/panels/memory/pages.hpp"
 #include "app/panels/widgets/legend.hpp"
 #include "app/panels/widgets/text.hpp"

@@ -1,8 +1,7 @@
-#include <algorithm>
 #include <array>
 
 #include "app/panels/memory/pages.hpp"
-#include "app/panels/widgets/controls.hpp"
+#include "app/panels/pages.hpp"
 
 namespace wg::app {
 namespace {
@@ -13,13 +12,12 @@ constexpr std::array<std::string_view, 4> kTitles{"Arrays", "Warp access", "Bloc
 class MemoryView final : public View {
  public:
   void draw(Model& model, Ui& ui) override {
-    auto page = static_cast<std::size_t>(std::ranges::find(kIds, model.page) - kIds.begin()) % kIds.size();
-    const float width = std::min(segmented_width(ui, kTitles), ImGui::GetContentRegionAvail().x);
-    if (segmented(ui, "memory", kTitles, page, width)) model.page = kIds[page];
-    pages_[page]->draw(model, ui);
+    choose_page(model, ui, "memory", kIds, kTitles, page_);
+    pages_[page_]->draw(model, ui);
   }
 
  private:
+  std::size_t page_ = 0;
   std::array<std::unique_ptr<View>, 4> pages_{make_arrays_page(), make_access_page(), make_block_page(),
                                               make_hierarchy_page()};
 };

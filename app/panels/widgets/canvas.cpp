@@ -28,14 +28,16 @@ void Canvas::begin(Ui& ui, std::string_view name, ImVec2 size, Point extent, flo
   if (std::exchange(extent_, extent) != extent) fitted_ = true;
   const double margin = ui.em / 2;
   const double most = largest * ui.em;
-  const double whole = std::min({(size.x - margin) / extent.x, (size.y - margin) / extent.y, most});
+  name_ = name;
+  least_scale_ = std::min({(size.x - margin) / extent.x, (size.y - margin) / extent.y, most});
+  follow_model(ui, most);
   if (fitted_) {
-    scale_ = wanted_scale_ = whole;
+    scale_ = wanted_scale_ = least_scale_;
     center_ = {extent.x / 2, extent.y / 2};
   }
-  follow_pointer(whole, most);
+  if (follow_pointer(most)) ui.zooms[name_].from_scene = false;
   approach_zoom(ui);
-  if (scale_ <= whole) fitted_ = true;
+  if (scale_ <= least_scale_) fitted_ = true;
 
   // An edge of the picture can be pulled a little way in, and no further.
   const auto keep = [this](double center, double length, double pixels) {
@@ -50,21 +52,33 @@ void Canvas::begin(Ui& ui, std::string_view name, ImVec2 size, Point extent, flo
   ImGui::PushClipRect(rect_.min, rect_.max, true);
 }
 
-void Canvas::follow_pointer(double least_scale, double most_scale) {
+void Canvas::follow_model(const Ui& ui, double most_scale) {
+  const auto kept = ui.zooms.find(name_);
+  if (kept == ui.zooms.end()) {
+    fitted_ |= in_model_;
+  } else if (const Zoom& zoom = kept->second; zoom.from_scene) {
+    scale_ = wanted_scale_ = std::min(least_scale_ * zoom.by, most_scale);
+    center_ = {zoom.x * extent_.x, zoom.y * extent_.y};
+    fitted_ = false;
+  }
+}
+
+bool Canvas::follow_pointer(double most_scale) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
-    wanted_scale_ = std::clamp(wanted_scale_ * std::pow(kZoomPerNotch, io.MouseWheel), least_scale, most_scale);
+  const bool wheeled = ImGui::IsItemHovered() && io.MouseWheel != 0;
+  if (wheeled) {
+    wanted_scale_ = std::clamp(wanted_scale_ * std::pow(kZoomPerNotch, io.MouseWheel), least_scale_, most_scale);
     pivot_ = io.MousePos;
     fitted_ = false;
   }
-  const bool held = std::exchange(held_, false);
-  if (ImGui::IsItemActive() &&
-      (ImGui::IsMouseDragging(ImGuiMouseButton_Left) || ImGui::IsMouseDragging(ImGuiMouseButton_Middle))) {
-    dragged_ = true;
-    if (held || fitted_) return;
+  const bool dragging = ImGui::IsItemActive() && (ImGui::IsMouseDragging(ImGuiMouseButton_Left) ||
+                                                  ImGui::IsMouseDragging(ImGuiMouseButton_Middle));
+  dragged_ |= dragging;
+  if (dragging && !fitted_) {
     center_ = {center_.x - io.MouseDelta.x / scale_, center_.y - io.MouseDelta.y / scale_};
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
   }
+  return wheeled || dragging;
 }
 
 void Canvas::approach_zoom(Ui& ui) {
@@ -84,8 +98,16 @@ void Canvas::end(Ui& ui) {
     const ImVec2 corner{rect_.max.x - side - ui.em / 4, rect_.min.y + ui.em / 4};
     ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(side, side), ui.theme.panel, ui.em / 4);
     ImGui::SetCursorScreenPos(corner);
-    if (icon_button(ui, Icon::Fit, "fit", "Show everything")) fit();
+    if (icon_button(ui, Icon::Fit, "fit", "Show everything")) {
+      fit();
+      ui.zooms.erase(name_);
+    }
   }
+  if (Zoom& zoom = ui.zooms[name_]; !zoom.from_scene) {
+    zoom = {scale_ / least_scale_, center_.x / extent_.x, center_.y / extent_.y};
+    if (fitted_) ui.zooms.erase(name_);
+  }
+  in_model_ = ui.zooms.contains(name_);
   ImGui::PopClipRect();
   ImGui::PopID();
   ImGui::EndGroup();

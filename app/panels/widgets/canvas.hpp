@@ -35,21 +35,23 @@ class Canvas {
   bool fitted() const { return fitted_; }
   /// Pans, if that point is out of sight.
   void reveal(Point point);
-  /// Keeps the next drag from panning, for a handle that the caller draws on the canvas. Call it before begin().
-  void hold() { held_ = true; }
 
  private:
-  void follow_pointer(double least_scale, double most_scale);
+  void follow_model(const Ui& ui, double most_scale);
+  /// Returns whether the user has moved the picture.
+  bool follow_pointer(double most_scale);
   void approach_zoom(Ui& ui);
 
+  std::string name_;
   Rect rect_;
   Point extent_;
   Point center_;
+  double least_scale_ = 1;  ///< Shows everything.
   double scale_ = 1;
   double wanted_scale_ = 1;
   ImVec2 pivot_;  ///< The place on the screen that stays still in a zoom.
   bool fitted_ = true;
-  bool held_ = false;
+  bool in_model_ = false;  ///< Ui::zooms has it. Whoever takes it out of there wants everything shown.
   bool dragged_ = false;
   bool clicked_ = false;
   std::optional<Point> hovered_;

@@ -15,6 +15,15 @@ Color syntax_color(const Theme& theme, Syntax kind) {
   return colors[static_cast<std::size_t>(kind)];
 }
 
+float code_size_for(const Ui& ui, float advance) {
+  constexpr float kSmallest = 0.82F;
+  for (const float size : {0.94F, 0.88F}) {
+    const WithFont font(ui, Font::Mono, size);
+    if (text_width("0000000000") / 10 <= advance) return size;
+  }
+  return kSmallest;
+}
+
 void paint_code(const Ui& ui, ImVec2 at, std::string_view line, std::span<const Syntax> kinds) {
   for (std::size_t begin = 0, end = 0; begin < line.size(); begin = end) {
     while (end < line.size() && kinds[end] == kinds[begin]) ++end;

@@ -9,6 +9,9 @@
 namespace wg::app {
 
 Color syntax_color(const Theme& theme, Syntax kind);
+/// In font heights. Code shrinks a little before it wraps, towards letters that are `advance` pixels wide.
+float code_size_for(const Ui& ui, float advance);
+
 /// Paints one line in the current font from its top left corner, with a kind for each byte.
 void paint_code(const Ui& ui, ImVec2 at, std::string_view line, std::span<const Syntax> kinds);
 /// Paints a line of CUDA by itself at the left of `box`, ending in an ellipsis if it is too long.

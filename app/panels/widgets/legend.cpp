@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/panels/widgets/text.hpp"
 
@@ -11,6 +12,11 @@ namespace {
 constexpr float kTextSize = 0.92F;
 
 }  // namespace
+
+Legend::~Legend() {
+  const float used = ImGui::GetCursorPosY() - top_;
+  if (height_ != nullptr && std::exchange(*height_, used) != used) ui_.request_frame();
+}
 
 /// Makes room for one key, and returns the middle of its left edge.
 ImVec2 Legend::place(float width) {

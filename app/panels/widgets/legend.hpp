@@ -13,7 +13,11 @@ class Legend {
  public:
   enum class Mark : std::uint8_t { Filled, Outline, Hatched, Dot, Line };
 
-  explicit Legend(Ui& ui) : ui_(ui) {}
+  /// `height` gets the room that it took, for the picture above to leave free in the next frame.
+  explicit Legend(Ui& ui, float* height = nullptr) : ui_(ui), height_(height), top_(ImGui::GetCursorPosY()) {}
+  Legend(const Legend&) = delete;
+  Legend& operator=(const Legend&) = delete;
+  ~Legend();
   void swatch(Color color, std::string_view label, Mark mark = Mark::Filled);
   /// `map` gives the colour for 0 to 1.
   void ramp(std::string_view label, std::string_view low, std::string_view high,
@@ -26,6 +30,8 @@ class Legend {
   ImVec2 place(float width);
 
   Ui& ui_;
+  float* height_;
+  float top_;
   bool first_ = true;
 };
 

@@ -14,6 +14,27 @@ ImVec2 size_of(std::string_view words, float wrap = -1) {
   return ImGui::CalcTextSize(begin_of(words), end_of(words), false, wrap);
 }
 
+/// Tells the Ui if the pointer is on text that fills `box`. All text passes here, so no panel needs to mark its terms.
+void note_pointer(Rect box, std::string_view words) {
+  const ImVec2 pointer = ImGui::GetMousePos();
+  if (!box.contains(pointer) || !ImGui::IsWindowHovered()) return;
+  ImFont& font = *ImGui::GetFont();
+  const float size = ImGui::GetFontSize();
+  const char* const end = end_of(words);
+  const char* row = begin_of(words);
+  for (int rows_above = static_cast<int>((pointer.y - box.min.y) / size); rows_above > 0; --rows_above) {
+    row = font.CalcWordWrapPosition(size, row, std::find(row, end, '\n'), box.width() + 1);
+    while (row != end && *row == ' ') ++row;
+    if (row != end && *row == '\n') ++row;
+  }
+  const char* const row_end = font.CalcWordWrapPosition(size, row, std::find(row, end, '\n'), box.width() + 1);
+  const char* at = row;
+  font.CalcTextSizeA(size, pointer.x - box.min.x, 0, row, row_end, &at);
+  if (at == row_end) return;
+  Ui& ui = *static_cast<Ui*>(ImGui::GetIO().UserData);
+  ui.pointed = {std::string(words), static_cast<std::size_t>(at - begin_of(words)), &font == ui.font(Font::Mono)};
+}
+
 void centered_paragraph(std::string_view words, Color color, float wrap) {
   const float width = size_of(words, wrap).x;
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::floor((ImGui::GetContentRegionAvail().x - width) / 2));
@@ -24,7 +45,10 @@ void centered_paragraph(std::string_view words, Color color, float wrap) {
 
 }  // namespace
 
-void text(std::string_view words) { ImGui::TextUnformatted(begin_of(words), end_of(words)); }
+void text(std::string_view words) {
+  ImGui::TextUnformatted(begin_of(words), end_of(words));
+  note_pointer({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, words);
+}
 
 void text(std::string_view words, Color color) {
   ImGui::PushStyleColor(ImGuiCol_Text, color);
@@ -86,7 +110,9 @@ void tooltip(const Ui& ui, std::string_view words) {
 float text_width(std::string_view words) { return size_of(words).x; }
 
 void paint_text(ImVec2 at, std::string_view words, Color color, ImVec2 align) {
-  const ImVec2 corner = at - size_of(words) * align;
+  const ImVec2 size = size_of(words);
+  const ImVec2 corner = at - size * align;
+  note_pointer({corner, corner + size}, words);
   ImGui::GetWindowDrawList()->AddText({std::round(corner.x), std::round(corner.y)}, color, begin_of(words),
                                       end_of(words));
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/model/history.hpp"
 #include "app/model/talk.hpp"
 #include "app/panels/view.hpp"
 #include "app/panels/widgets/controls.hpp"
@@ -8,60 +9,6 @@
 
 namespace wg::app {
 namespace {
-
-constexpr ImGuiWindowFlags kCard =
-    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove;
-
-struct Shortcut {
-  std::string_view keys;  ///< Empty for a heading.
-  std::string_view does;
-};
-
-constexpr auto kShortcuts = std::to_array<Shortcut>({
-    {"", "Everywhere"},
-    {"Ctrl+Enter, F5", "Launch"},
-    {"Esc", "Stop the launch, and select nothing"},
-    {"← →  Space", "Step back, step on, play"},
-    {"Ctrl+O", "Open a kernel, photo, capture or talk"},
-    {"Ctrl+S", "Save the edited file"},
-    {"Ctrl+Shift+S", "Save a capture"},
-    {"Ctrl+E", "Export the view"},
-    {"Ctrl + − 0", "Larger, smaller and usual text"},
-    {"F2", "Make a scene of what is shown"},
-    {"F11", "Start or stop presenting"},
-    {"F1", "This list"},
-    {"Ctrl+Q", "Quit"},
-    {"", "While presenting"},
-    {"Page Down, Up", "Show the answer or the next scene; go back"},
-    {"B, G", "Type another block or grid"},
-    {"1 to 6", "Threads, Warps, Memory, Image, SMs, Host"},
-    {"L", "The launch's controls"},
-    {"Home, Esc", "The first scene; stop presenting"},
-});
-
-class ShortcutList final : public View {
- public:
-  void draw(Model& model, Ui& ui) override {
-    bool& shown = model.history->lists_shortcuts;
-    if (ImGui::IsKeyChordPressed(ImGuiKey_F1)) shown = !shown;
-    if (ImGui::IsKeyChordPressed(ImGuiKey_Escape)) shown = false;
-    if (!shown) return;
-    ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize / 2, ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::Begin("shortcuts", nullptr, kCard);
-    for (const Shortcut& shortcut : kShortcuts) {
-      if (shortcut.keys.empty()) {
-        heading(ui, shortcut.does);
-        continue;
-      }
-      text(shortcut.keys, ui.theme.accent);
-      ImGui::SameLine(8.5F * ui.em);
-      text(shortcut.does);
-      ui.name(fmt::format("shortcut/{}", shortcut.keys));
-    }
-    if (button(ui, "Close")) shown = false;
-    ImGui::End();
-  }
-};
 
 struct TourStep {
   std::string_view target;  ///< A name in Ui::named; empty for the stage.
@@ -77,9 +24,11 @@ constexpr std::array<TourStep, History::kTourSteps> kTour{{
      "Every picture comes from running the compiled code. Click a thread to follow it in every view; the tabs show "
      "warps, memory and more."},
     {"source", "Read the code, and change it",
-     "Bars show where the work is. The arrow keys step through it, forwards and backwards."},
+     "Bars show where the work is. The arrow keys step through the code, forwards and backwards, and Edit lets you "
+     "change it."},
     {"lessons", "Take the course",
-     "The lessons start here. Or drop a .cu file or a photo of your own on the window. F1 lists the keys."},
+     "The lessons start here. Or drop a .cu file or a photo of your own on the window. Rest the pointer on a word such "
+     "as warp to have it explained. F1 lists the keys."},
 }};
 
 /// Four cards at the first start. The window works as usual under them.
@@ -108,7 +57,9 @@ class Tour final : public View {
                             {side, high ? 0.0F : 1.0F});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, mix(ui.theme.panel, ui.theme.accent, 0.14F));
     ImGui::PushStyleColor(ImGuiCol_Border, ui.theme.accent);
-    ImGui::Begin("tour", nullptr, kCard | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::Begin("tour", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleColor(2);
     {
       const WithFont font(ui, Font::Bold, 1.1F);
@@ -128,7 +79,6 @@ class Tour final : public View {
 
 }  // namespace
 
-std::unique_ptr<View> make_shortcut_list() { return std::make_unique<ShortcutList>(); }
 std::unique_ptr<View> make_tour() { return std::make_unique<Tour>(); }
 
 }  // namespace wg::app

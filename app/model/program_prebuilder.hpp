@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <set>
+
+#include "app/model/model.hpp"
+
+namespace wg::app {
+
+/// nvcc takes two seconds over a whole program. This spends them while the learner reads, on the built-in programs of
+/// the open lesson and of the next, so that the Host view finds them in the cache.
+class ProgramPrebuilder {
+ public:
+  /// Starts on one more program, if there is one and nothing else is under way. Returns whether it did.
+  bool update(const Model& model);
+  bool busy() const { return worker_.busy(); }
+
+ private:
+  std::set<std::shared_ptr<const Lesson>> done_;
+  Worker worker_{Wake{}};
+};
+
+}  // namespace wg::app
