@@ -1,7 +1,6 @@
 #include "engine/gpu/gpu.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "bench/bench.hpp"
 #include "bench/workloads.hpp"
@@ -9,7 +8,6 @@
 #include "engine/base/process.hpp"
 #include "engine/compile/compile.hpp"
 #include "engine/gpu/devices.hpp"
-#include "engine/gpu/driver.hpp"
 #include "engine/run/staging.hpp"
 
 namespace wg::bench {
@@ -23,6 +21,9 @@ constexpr const char* kMetrics =
     "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum,l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum,"
     "smsp__inst_executed_op_shared_ld.sum,l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum,"
     "smsp__inst_executed_op_shared_st.sum,l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum";
+
+constexpr int kRuns = 20;
+constexpr int kRunsUnderTool = 5;  // Nsight Compute takes a seventh of a second for each.
 
 struct Times {
   double kernel = 1e30;  ///< Between events.
@@ -81,51 +82,13 @@ std::optional<Times> find_times(const std::string& output, const std::string& ke
   return Times{number_after(": kernel "), number_after(", call ")};
 }
 
-/// Between events, like a kernel's.
-double copy_time(gpu::Gpu& gpu, Address to, Address from, std::uint64_t bytes) {
-  const gpu::Driver& driver = gpu.enter();
-  std::array<CUevent, 2> events{};
-  for (CUevent& event : events) driver.check(driver.cuEventCreate(&event, CU_EVENT_DEFAULT), "make an event");
-  driver.cuEventRecord(events[0], nullptr);
-  driver.cuMemcpyDtoD(to, from, bytes);
-  driver.cuEventRecord(events[1], nullptr);
-  driver.check(driver.cuEventSynchronize(events[1]), "copy memory");
-  float time = 0;
-  driver.cuEventElapsedTime(&time, events[0], events[1]);
-  for (CUevent event : events) driver.cuEventDestroy(event);
-  return time;
-}
-
-void grayscale_against_copy(gpu::Gpu& gpu) {
-  constexpr std::uint32_t kWidth = 3840;
-  constexpr std::uint32_t kHeight = 2160;
-  const auto program = compile::compile(compile::read_source(data_directory() / "kernels/50-grayscale/grayscale.cu"));
-  const ModuleId module = gpu.load(program->module);
-  const std::string pixels = fmt::format("ones:{}", kWidth * kHeight);
-  for (const auto& [name, shape] : {std::pair{"grayscale", Shape{{kWidth / 16, kHeight / 16}, {16, 16}}},
-                                    {"grayscale_four", Shape{{kWidth / 32, (kHeight + 31) / 32}, {32, 8}}}}) {
-    run::Staging staging(gpu, module);
-    staging.stage({.program = program,
-                   .shape = shape,
-                   .arguments{{"in", pixels}, {"out", pixels}, {"width", "3840"}, {"height", "2160"}, {"amount", "1"}}},
-                  program->kernel(name));
-    std::array<Address, 2> buffers{};
-    for (std::size_t n = 0; n < 2; ++n) std::memcpy(&buffers[n], staging.launch().arguments[n].data(), sizeof(Address));
-    const Times kernel = measure([&] { return gpu.launch(staging.launch(), {.detail = Detail::Plain}); }, 20);
-    const Times copy =
-        measure([&] { return Outcome{.time_ms = copy_time(gpu, buffers[1], buffers[0], 4 * kWidth * kHeight)}; }, 20);
-    compare(fmt::format("4K {}", name), kernel.kernel * 1000, "a device-to-device copy", copy.kernel * 1000, "us",
-            at_most(1.2));
-  }
-}
-
 }  // namespace
 
 void gpu_plain() {
   if (!has_gpu()) return;
   gpu::Gpu gpu;
   for_each_workload(gpu, [&](const std::string& name, const Launch& launch) {
-    const Times times = measure([&] { return gpu.launch(launch, {.detail = Detail::Plain}); }, 2);
+    const Times times = measure([&] { return gpu.launch(launch, {.detail = Detail::Plain}); }, kRunsUnderTool);
     note(fmt::format("{}: kernel {:.4f} ms, call {:.4f} ms", name, times.kernel, times.call));
   });
 }
@@ -137,22 +100,29 @@ void gpu_probes() {
   gpu::Gpu gpu;
   note("on " + gpu.device().name);
   for_each_workload(gpu, [&](const std::string& name, const Launch& launch) {
-    const auto with = [&](gpu::Probes probes) {
-      return measure([&] { return gpu.launch_with(probes, launch, {}); }, 5);
+    const auto with = [&](gpu::Probes probes, gpu::Reading reading = gpu::Reading::Counters) {
+      return measure([&] { return gpu.launch_with(probes, launch, {}, reading); }, kRuns);
     };
-    const double plain = measure([&] { return gpu.launch(launch, {.detail = Detail::Plain}); }, 20).kernel * 1000;
+    const double plain = measure([&] { return gpu.launch(launch, {.detail = Detail::Plain}); }, kRuns).kernel * 1000;
+    const auto branches = [&](gpu::Probes probes) {
+      const Counters counters = gpu.launch_with(probes, launch, {}).totals->counters;
+      return std::pair(counters.branches, counters.divergent_branches);
+    };
+    if (branches({.divergence = true}) != branches(gpu::Probes::all())) fail("{}: the sets of probes disagree", name);
     compare(name + ", divergence probes", with({.divergence = true}).kernel * 1000, "plain", plain, "us", at_most(1.5));
     compare(name + ", guards", with({.guards = true}).kernel * 1000, "plain", plain, "us");
     const Times all = with(gpu::Probes::all());
+    const Times mapped = with(gpu::Probes::all(), gpu::Reading::Everything);
     compare(name + ", all probes", all.kernel * 1000, "plain", plain, "us");
-    if (const auto theirs = find_times(memcheck, name)) {
-      compare(name + ", all probes", all.kernel, "memcheck", theirs->kernel, "ms", at_most(1));
-      compare(name + ", all probes, read back", all.call, "memcheck", theirs->call, "ms", at_most(1));
+    for (const auto& [tool, output] : {std::pair{"memcheck", &memcheck}, {"Nsight Compute", &profiler}}) {
+      const auto theirs = find_times(*output, name);
+      if (!theirs) continue;
+      // The profiler replays a kernel, so its events mean nothing.
+      if (output == &memcheck) compare(name + ", all probes", all.kernel, tool, theirs->kernel, "ms", at_most(1));
+      compare(name + ", until counters are read", all.call, tool, theirs->call, "ms", at_most(1));
+      compare(name + ", until maps are read too", mapped.call, tool, theirs->call, "ms", at_most(1));
     }
-    if (const auto theirs = find_times(profiler, name))
-      compare(name + ", all probes, read back", all.call, "Nsight Compute", theirs->call, "ms", at_most(1));
   });
-  grayscale_against_copy(gpu);
 }
 
 }  // namespace wg::bench

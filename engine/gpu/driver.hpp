@@ -16,15 +16,15 @@ namespace wg::gpu {
   X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) \
   X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventQuery) X(cuEventSynchronize) X(cuEventElapsedTime) \
   X(cuMemAlloc) X(cuMemAllocManaged) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemGetInfo) \
-  X(cuMemcpy) X(cuMemcpyAsync) X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpyDtoD) X(cuMemcpy2D) X(cuMemcpy3D) \
-  X(cuMemsetD8) X(cuMemsetD32Async) \
+  X(cuMemcpy) X(cuMemcpyAsync) X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpy2D) X(cuMemcpy3D) \
+  X(cuMemsetD8) X(cuMemcpyHtoDAsync) \
   X(cuArray3DCreate) X(cuArrayDestroy) \
   X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy) \
   X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuModuleGetFunction) X(cuModuleGetGlobal) \
   X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
   X(cuLaunchKernel) X(cuLaunchCooperativeKernel) \
   X(cuGraphicsUnregisterResource) X(cuGraphicsMapResources) X(cuGraphicsUnmapResources) \
-  X(cuGraphicsResourceSetMapFlags) X(cuGraphicsResourceGetMappedPointer) X(cuGraphicsSubResourceGetMappedArray)
+  X(cuGraphicsSubResourceGetMappedArray)
 // clang-format on
 
 /// The functions of libcuda, which is opened at run time: `driver.check(driver.cuMemAlloc(&to, size), "allocate")`.

@@ -8,6 +8,7 @@
 #include "engine/gpu/loaded_module.hpp"
 #include "engine/gpu/output_capture.hpp"
 #include "engine/gpu/prober.hpp"
+#include "engine/gpu/stream_queue.hpp"
 #include "engine/gpu/textures.hpp"
 
 namespace wg::gpu {
@@ -28,7 +29,7 @@ unsigned register_limit(const Device& device, const Launch& launch) {
 }  // namespace
 
 struct Gpu::State {
-  State(Gpu& gpu, int index) : context(index), prober(gpu) {}
+  explicit State(int index) : context(index) {}
 
   LoadedModule& find(ModuleId id) {
     const auto found = modules.find(id);
@@ -57,12 +58,13 @@ struct Gpu::State {
   Allocations allocations{context};
   Textures textures{context};
   Launcher launcher{context};
-  Prober prober;
+  StreamQueue queue{context};
+  Prober prober{queue};
   std::map<ModuleId, LoadedModule> modules;
   ModuleId next_module = 0;
 };
 
-Gpu::Gpu(int index) : state_(std::make_unique<State>(*this, index)) {}
+Gpu::Gpu(int index) : state_(std::make_unique<State>(index)) {}
 Gpu::~Gpu() = default;
 
 const Device& Gpu::device() const { return state_->context.device(); }
@@ -72,17 +74,9 @@ Address Gpu::allocate(std::uint64_t size, AllocationKind kind, std::string name)
   return state_->allocations.allocate(size, kind, std::move(name));
 }
 
-void Gpu::adopt(Address base, std::uint64_t size, std::string name) {
-  state_->allocations.adopt({.base = base, .size = size, .name = std::move(name)});
-}
-
 void Gpu::free(Address base) { state_->allocations.free(base); }
 
-std::vector<Region> Gpu::regions() const {
-  std::vector<Region> regions = state_->allocations.live();
-  std::erase_if(regions, [&](const Region& region) { return region.base == state_->prober.workspace(); });
-  return regions;
-}
+std::vector<Region> Gpu::regions() const { return state_->allocations.live(); }
 
 void Gpu::write(Address to, std::span<const std::byte> bytes) {
   state_->allocations.require(to, bytes.size());
@@ -140,7 +134,7 @@ Outcome Gpu::launch(const Launch& launch, const LaunchOptions& options) {
   return launch_with(options.detail == Detail::Fast ? Probes{.guards = true} : Probes::all(), launch, options);
 }
 
-Outcome Gpu::launch_with(Probes probes, const Launch& launch, const LaunchOptions& options) {
+Outcome Gpu::launch_with(Probes probes, const Launch& launch, const LaunchOptions& options, Reading reading) {
   LoadedModule& loaded = state_->find(launch.module);
   const auto& variant = loaded.variant(launch.entry, probes, register_limit(device(), launch));
   state_->grow_stack(variant.rewritten.stack_bytes);
@@ -150,10 +144,10 @@ Outcome Gpu::launch_with(Probes probes, const Launch& launch, const LaunchOption
                             options.trace_block,
                             regions(),
                             state_->allocations.freed(),
-                            state_->textures.surfaces()};
+                            state_->textures.surfaces(),
+                            reading};
   return state_->prober.run(probed, [&](const LaunchData& data) {
-    const Driver& driver = enter();
-    driver.check(driver.cuMemcpyHtoD(variant.launch_data, &data, sizeof data), "launch the kernel");
+    state_->queue.write(variant.launch_data, std::as_bytes(std::span(&data, 1)));
     bool stopped = false;
     const auto started = std::chrono::steady_clock::now();
     const auto watch = [&] {

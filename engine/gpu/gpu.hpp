@@ -27,6 +27,12 @@ struct KernelResources {
   std::uint32_t max_threads_per_block = 0;
 };
 
+/// How much of what the probes recorded is brought to the host.
+enum class Reading : std::uint8_t {
+  Counters,    ///< Faults and counters, by line.
+  Everything,  ///< Also the maps by warp, block and buffer, which come to megabytes.
+};
+
 /// Executes PTX on an NVIDIA GPU, in its primary context and on its default stream.
 class Gpu final : public Executor {
  public:
@@ -53,11 +59,9 @@ class Gpu final : public Executor {
   Region variable(ModuleId module, std::string_view name) override;
   Outcome launch(const Launch& launch, const LaunchOptions& options) override;
 
-  /// Lets guarded kernels reach device memory that someone else owns, such as a mapped OpenGL buffer, until free(base).
-  /// Neither call goes to the driver, so both can be made in each frame.
-  void adopt(Address base, std::uint64_t size, std::string name);
   /// A launch with just these guards and probes, whatever `options.detail` says.
-  Outcome launch_with(Probes probes, const Launch& launch, const LaunchOptions& options);
+  Outcome launch_with(Probes probes, const Launch& launch, const LaunchOptions& options,
+                      Reading reading = Reading::Everything);
 
   KernelResources resources(ModuleId module, const std::string& entry);
   /// The driver's own answer to how many blocks of the plain kernel one SM holds.

@@ -47,6 +47,8 @@ double Launcher::run(CUfunction kernel, const Launch& launch, const std::functio
                                            static_cast<int>(launch.shape.shared_bytes)),
                  "give the kernel that much shared memory");
 
+  // Each kernel is timed from an idle GPU. Work still queued would hide the cost of starting it.
+  driver.check(driver.cuStreamSynchronize(nullptr), "launch the kernel");
   driver.check(driver.cuEventRecord(start_.get(), nullptr), "launch the kernel");
   driver.check(start(driver, kernel, launch, arguments.data()), "launch the kernel");
   driver.check(driver.cuEventRecord(end_.get(), nullptr), "run the kernel");

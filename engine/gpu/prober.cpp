@@ -1,9 +1,8 @@
 #include "engine/gpu/prober.hpp"
 
+#include <algorithm>
 #include <cstring>
-#include <utility>
 
-#include "engine/gpu/gpu.hpp"
 #include "engine/gpu/readout/readout.hpp"
 
 namespace wg::gpu {
@@ -12,48 +11,69 @@ namespace {
 constexpr std::uint64_t kSpareBytes = std::uint64_t{1} << 30;
 constexpr std::uint64_t kKeptBytes = 256 << 20;
 
-}  // namespace
-
-void Prober::reserve(std::uint64_t bytes) {
-  if (bytes <= workspace_bytes_ && (workspace_bytes_ <= kKeptBytes || bytes > workspace_bytes_ / 2)) return;
-  workspace_bytes_ = 0;
-  if (workspace_ != 0) executor_.free(std::exchange(workspace_, 0));
-  workspace_ = executor_.allocate(bytes, AllocationKind::Device, "probes");
-  workspace_bytes_ = bytes;
+/// One copy brings both.
+void read_control_and_sums(Readout& readout) {
+  const LaunchData& data = readout.workspace.data;
+  const std::uint64_t sums = readout.workspace.sums - data.control;
+  if (data.stripes != 0) {
+    const StripeSum job{data.stripes, readout.workspace.sums, static_cast<std::uint32_t>(data.stripe_mask + 1),
+                        static_cast<std::uint32_t>(data.stripe_bytes / sizeof(std::uint64_t))};
+    readout.summarise("sum_stripes", {blocks_for(job.words).x, (job.count + 3) / 4}, job);
+  }
+  const Bytes both = readout.read<std::byte>(data.control, sums + (data.stripes != 0 ? data.stripe_bytes : 0));
+  std::memcpy(static_cast<void*>(&readout.control), both.data(), sizeof(Control));
+  readout.sums.assign(both.begin() + static_cast<std::ptrdiff_t>(sums), both.end());
 }
 
-Outcome Prober::run(const ProbedLaunch& probed, const std::function<Outcome(const LaunchData&)>& start) {
-  std::uint64_t spare = kSpareBytes;
+}  // namespace
+
+Workspace Prober::reserve(const ProbedLaunch& probed, std::uint64_t spare) {
+  Workspace workspace = lay_out(probed, workspace_, spare);
+  const std::uint64_t bytes = workspace.bytes;
+  if (bytes <= workspace_bytes_ && (workspace_bytes_ <= kKeptBytes || bytes > workspace_bytes_ / 2)) return workspace;
+  workspace_bytes_ = 0;
+  workspace_ = queue_.replace_workspace(bytes);
+  workspace_bytes_ = bytes;
+  return lay_out(probed, workspace_, spare);
+}
+
+Workspace Prober::set_up(const ProbedLaunch& probed) {
+  Workspace workspace;
   try {
-    reserve(lay_out(probed, 0, spare).bytes);
+    workspace = reserve(probed, kSpareBytes);
   } catch (const DeviceLost&) {
     throw;
   } catch (const Error&) {
-    spare = 0;  // The card is nearly full: counters and guards need little.
-    reserve(lay_out(probed, 0, spare).bytes);
+    workspace = reserve(probed, 0);  // The card is nearly full: counters and guards need little.
   }
-  const Workspace workspace = lay_out(probed, workspace_, spare);
   const LaunchData& data = workspace.data;
 
-  Bytes head(data.stop_flags - workspace_);
+  Bytes head(workspace.sums - workspace_);
   const auto put = [&](Address at, std::span<const std::byte> bytes) {
     std::ranges::copy(bytes, head.begin() + static_cast<std::ptrdiff_t>(at - workspace_));
   };
   put(data.control, std::as_bytes(std::span(&heap_, 1)));
   put(data.regions, std::as_bytes(std::span(workspace.entries)));
   put(data.surfaces, std::as_bytes(std::span(probed.surfaces)));
-  executor_.write(workspace_, head);
-  executor_.fill(data.stop_flags, std::byte{0}, workspace.bytes - head.size());
+  queue_.clear(workspace.sums, workspace.cleared_end - workspace.sums);
+  queue_.write(workspace_, head);
+  return workspace;
+}
 
-  Outcome outcome = start(data);
+Outcome Prober::run(const ProbedLaunch& probed, const std::function<Outcome(const LaunchData&)>& start) {
+  const Workspace workspace = set_up(probed);
+  Outcome outcome = start(workspace.data);
 
-  Readout readout{executor_, probed, workspace};
-  readout.control = readout.read<Control>(data.control, 1).front();
-  heap_ = {readout.control.heap_begin_complement, readout.control.heap_end};
+  Readout readout{queue_, probed, workspace};
   readout.complete = !outcome.stopped;
+  read_control_and_sums(readout);
+  if (workspace.data.stripes != 0) {
+    outcome.totals = read_counters(readout);
+    if (probed.reading == Reading::Everything) read_maps(readout, *outcome.totals);
+  }
+  heap_ = {readout.control.heap_begin_complement, readout.control.heap_end};
   for (Fault& fault : read_faults(readout)) outcome.faults.push_back(std::move(fault));
-  if (data.stripes != 0) outcome.totals = read_totals(readout);
-  if (data.trace != 0) outcome.trace = read_trace(readout);
+  if (workspace.data.trace != 0) outcome.trace = read_trace(readout);
   return outcome;
 }
 

@@ -5,6 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "engine/gpu/gpu.hpp"
+#include "engine/gpu/queue.hpp"
 #include "engine/gpu/rewrite/layout.hpp"
 #include "engine/gpu/rewrite/rewrite.hpp"
 #include "engine/trace/executor.hpp"
@@ -20,25 +22,26 @@ struct ProbedLaunch {
   std::vector<Region> live;
   std::vector<Region> freed;
   std::vector<SurfaceEntry> surfaces;
+  Reading reading = Reading::Everything;
 };
 
-/// Gives guards and probes their memory, and reads what they leave there. It needs no more than an Executor, so the
+struct Workspace;
+
+/// Gives guards and probes their memory, and reads what they leave there. It needs no more than a Queue, so the
 /// rewritten code can be tested on the simulator.
 class Prober {
  public:
-  explicit Prober(Executor& executor) : executor_(executor) {}
+  explicit Prober(Queue& queue) : queue_(queue) {}
 
   /// `start` must put the data in the kernel's kLaunchVariable and run it. Its outcome is returned with faults, totals
   /// and trace added.
   Outcome run(const ProbedLaunch& probed, const std::function<Outcome(const LaunchData&)>& start);
 
-  /// The allocation that it keeps between launches; 0 if there is none.
-  Address workspace() const { return workspace_; }
-
  private:
-  void reserve(std::uint64_t bytes);
+  Workspace reserve(const ProbedLaunch& probed, std::uint64_t spare);
+  Workspace set_up(const ProbedLaunch& probed);
 
-  Executor& executor_;
+  Queue& queue_;
   Address workspace_ = 0;
   std::uint64_t workspace_bytes_ = 0;
   Control heap_;  ///< Only the heap's bounds, which outlast a launch.

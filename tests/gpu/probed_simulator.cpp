@@ -1,11 +1,39 @@
 #include "engine/gpu/gpu.hpp"
 #include "engine/gpu/prober.hpp"
+#include "engine/gpu/readout/summaries.hpp"
 #include "engine/ptx/parse.hpp"
 #include "engine/sim/simulator.hpp"
 #include "tests/gpu/rig.hpp"
 
 namespace wg::test {
 namespace {
+
+ModuleId load_text(Executor& executor, std::string text) {
+  return executor.load(std::make_shared<ptx::Module>(ptx::parse(std::move(text), [](auto) { return true; })));
+}
+
+class SimulatedQueue final : public gpu::Queue {
+ public:
+  explicit SimulatedQueue(Executor& executor) : executor_(executor) {}
+
+  Address replace_workspace(std::uint64_t bytes) override {
+    if (workspace_ != 0) executor_.free(workspace_);
+    return workspace_ = executor_.allocate(bytes, AllocationKind::Device, "__wg_workspace");
+  }
+  void write(Address to, std::span<const std::byte> bytes) override { executor_.write(to, bytes); }
+  void clear(Address to, std::uint64_t bytes) override { executor_.fill(to, std::byte{0}, bytes); }
+  void read(Address from, std::span<std::byte> bytes) override { executor_.read(from, bytes); }
+  void summarise(const char* kernel, Dim3 grid, Bytes argument) override {
+    if (!summaries_) summaries_ = load_text(executor_, gpu::kSummariesPtx);
+    const Launch launch{*summaries_, kernel, {grid, {gpu::kSummaryThreads}}, {std::move(argument)}};
+    EXPECT_TRUE(executor_.launch(launch, {.detail = Detail::Fast}).faults.empty()) << kernel;
+  }
+
+ private:
+  Executor& executor_;
+  Address workspace_ = 0;
+  std::optional<ModuleId> summaries_;
+};
 
 class ProbedSimulator final : public Executor {
  public:
@@ -22,8 +50,7 @@ class ProbedSimulator final : public Executor {
   std::vector<Region> regions() const override {
     std::vector<Region> regions = inner_.regions();
     std::erase_if(regions, [&](const Region& region) {
-      return region.base == prober_.workspace() || region.name.starts_with("__wg") ||
-             region.kind == AllocationKind::Heap;
+      return region.name.starts_with("__wg") || region.kind == AllocationKind::Heap;
     });
     return regions;
   }
@@ -41,7 +68,7 @@ class ProbedSimulator final : public Executor {
   Region variable(ModuleId module, std::string_view name) override { return inner_.variable(module, name); }
 
   ModuleId load(std::shared_ptr<const ptx::Module> module) override {
-    const ModuleId id = load_text(gpu::with_addresses(*module));
+    const ModuleId id = load_text(inner_, gpu::with_addresses(*module));
     originals_[id] = std::move(module);
     return id;
   }
@@ -52,7 +79,7 @@ class ProbedSimulator final : public Executor {
     const gpu::Probes probes = options.detail == Detail::Fast ? gpu::Probes{.guards = true} : gpu::Probes::all();
     const gpu::Rewritten code = gpu::rewrite(original, launch.entry, probes);
     Launch rewritten = launch;
-    rewritten.module = load_text(code.text);
+    rewritten.module = load_text(inner_, code.text);
     const Region addresses = inner_.variable(launch.module, gpu::kAddressesVariable);
     inner_.copy(inner_.variable(rewritten.module, gpu::kAddressesVariable).base, addresses.base, addresses.size);
 
@@ -68,13 +95,10 @@ class ProbedSimulator final : public Executor {
   }
 
  private:
-  ModuleId load_text(std::string text) {
-    return inner_.load(std::make_shared<ptx::Module>(ptx::parse(std::move(text), [](auto) { return true; })));
-  }
-
   Device device_{.name = "probed simulator", .simulated = false};
   sim::Simulator inner_{{}, 1};
-  gpu::Prober prober_{inner_};
+  SimulatedQueue queue_{inner_};
+  gpu::Prober prober_{queue_};
   std::map<ModuleId, std::shared_ptr<const ptx::Module>> originals_;
   std::vector<Region> freed_;
 };

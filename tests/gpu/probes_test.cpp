@@ -30,6 +30,24 @@ TEST_P(Probes, LeaveTheMasksOfLoopsAndEarlyReturnsAlone) {
   expect_agreement("uneven_loops", {{2, 2}, {10, 4}}, {{"out", "zeros:512"}});
 }
 
+TEST_P(Probes, CountRowsOfShortIfs) {
+  expect_agreement("edges", {{2, 2}, {12, 5}},
+                   {{"in", "iota:189"}, {"out", "zeros:189"}, {"width", "21"}, {"height", "9"}});
+}
+
+TEST_P(Probes, CountLoopsFromTheLanesOwnTurns) {
+  expect_agreement("turns", {{2}, {50}}, {{"out", "zeros:100"}, {"rounds", "2"}});
+}
+
+TEST_P(Probes, KeepEachThreadsLastStore) {
+  const Capture measured = expect_agreement("scatter", {{5}, {128}}, {{"out", "zeros:640"}});
+  const StoreMap& stores = measured.totals->stores;
+  EXPECT_TRUE(stores.complete());
+  EXPECT_EQ(stores.find(9, 4), measured.buffers.front().region.base + 4 * (9 * 32 + 25));
+  EXPECT_EQ(stores.find(9, 1), std::nullopt);
+  EXPECT_EQ(stores.find(10, 4), std::nullopt);
+}
+
 TEST_P(Probes, CountSectorsAndMarkWhatWasWritten) {
   expect_agreement("strides", {{3}, {16, 5}}, {{"in", "random:1024"}, {"out", "empty:512"}, {"flags", "zeros:250"}});
 }

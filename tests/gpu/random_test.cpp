@@ -5,6 +5,7 @@
 #include <cstring>
 #include <random>
 
+#include "engine/gpu/gpu.hpp"
 #include "engine/run/staging.hpp"
 #include "tests/gpu/random_kernel.hpp"
 #include "tests/gpu/rig.hpp"
@@ -108,6 +109,24 @@ TEST_P(RandomKernels, GiveTheSameMasksAndCounters) {
       const std::string found = differences(simulated, capture_on(*probed_, launch));
       if (!found.empty()) ADD_FAILURE() << launch.kernel << ":\n" << found;
     }
+  });
+}
+
+/// With nothing else in the way, the driver's compiler predicates and merges branches as it does in the plain kernel.
+TEST_P(RandomKernels, HaveTheSameBranchesWithDivergenceProbesAlone) {
+  if (hardware() != Hardware::Gpu) GTEST_SKIP() << "needs the driver's compiler";
+  auto& gpu = dynamic_cast<gpu::Gpu&>(*probed_);
+  for_each_file({.atomics = false, .jumps = false}, [&](const std::vector<run::Request>& requests) {
+    const ModuleId module = gpu.load(requests.front().program->module);
+    for (const run::Request& launch : requests) {
+      run::Staging staging(gpu, module);
+      staging.stage(launch, launch.program->kernel(launch.kernel));
+      const Counters measured = gpu.launch_with({.divergence = true}, staging.launch(), {}).totals->counters;
+      const Counters simulated = capture_on(*simulator_, launch).totals->counters;
+      EXPECT_EQ(measured.branches, simulated.branches) << launch.kernel;
+      EXPECT_EQ(measured.divergent_branches, simulated.divergent_branches) << launch.kernel;
+    }
+    gpu.unload(module);
   });
 }
 

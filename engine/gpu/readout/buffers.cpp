@@ -5,36 +5,58 @@
 namespace wg::gpu {
 namespace {
 
-/// Large records come over in pieces that stay in the host's cache.
-constexpr std::uint64_t kChunkWords = 1 << 17;
+/// With few threads, warps are looked at roughly in order. So where not all patterns fit, the first warps keep theirs.
+constexpr std::uint32_t kPatternBlocks = 256;
+
+using Row = std::array<Address, kWarpSize>;
 
 ByteSet read_marks(const Readout& from, const RegionEntry& entry) {
   const std::uint32_t shift = from.probed.code.mark_shift;
-  const std::uint64_t marks = (entry.size + (1U << shift) - 1) >> shift;
-  ByteSet set{shift, std::vector<std::uint64_t>((marks + 63) / 64)};
-  const Address first = entry.marks + (entry.base % 16 >> shift);
-  for (std::uint64_t done = 0; done < set.words.size() * 8; done += kChunkWords) {
-    const auto chunk = from.read<std::uint64_t>(first + done * 8, std::min(kChunkWords, set.words.size() * 8 - done));
-    // The product gathers the lowest bits of eight bytes in its highest byte.
-    for (std::uint64_t n = 0; n < chunk.size(); ++n)
-      set.words[(done + n) / 8] |= (chunk[n] * 0x0102040810204080 >> 56) << n % 8 * 8;
+  const std::uint64_t words = mark_words(entry.size, shift);
+  const Address bits = from.workspace.packed_marks;
+  from.summarise("pack_marks", blocks_for(words * 64),
+                 MarkPacking{.marks = entry.marks + (entry.base % 16 >> shift), .bits = bits, .words = 2 * words});
+  return {shift, from.read<std::uint64_t>(bits, words)};
+}
+
+StoreMap from_examples(const std::vector<Row>& examples, const std::vector<std::uint16_t>& example_of,
+                       const std::vector<Address>& bases) {
+  StoreMap map;
+  for (std::size_t warp = 0; warp < example_of.size(); ++warp) {
+    if (example_of[warp] == 0) continue;
+    Row row = examples[example_of[warp] - 1];
+    LaneMask stored = 0;
+    Address lowest = UINT64_MAX;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      if (row[lane] == 0) continue;
+      stored |= lane_bit(lane);
+      lowest = std::min(lowest, row[lane]);
+    }
+    for (Address& address : row) address += bases[warp] - lowest;
+    map.set(warp, stored, row.data());
   }
-  return set;
+  return map;
+}
+
+/// Empty if all of them are.
+std::vector<ByteRange> pick_ranges(const std::vector<BlockRanges>& ranges,
+                                   std::uint64_t BlockRanges::* begin_complement, std::uint64_t BlockRanges::* end) {
+  if (std::ranges::none_of(ranges, [&](const BlockRanges& range) { return range.*end != 0; })) return {};
+  std::vector<ByteRange> picked;
+  picked.reserve(ranges.size());
+  for (const BlockRanges& range : ranges) picked.push_back({~(range.*begin_complement), range.*end});
+  return picked;
 }
 
 BufferUse read_use(const Readout& from, const RegionEntry& entry, const Region& region) {
   const std::uint64_t blocks = from.probed.launch.shape.grid.count();
   BufferUse use = BufferUse::for_region(region, blocks);
   const auto ranges = from.read<BlockRanges>(entry.ranges, use.ranges(blocks));
-  const auto heat = from.read<HeatCell>(entry.heat, use.heat_cells());
-  if (std::ranges::any_of(ranges, [](const BlockRanges& range) { return range.read_end != 0; })) {
-    for (const BlockRanges& range : ranges) use.block_reads.push_back({~range.read_begin_complement, range.read_end});
-    for (const HeatCell& cell : heat) use.read_heat.push_back(cell.reads);
-  }
-  if (std::ranges::any_of(ranges, [](const BlockRanges& range) { return range.write_end != 0; })) {
-    for (const BlockRanges& range : ranges)
-      use.block_writes.push_back({~range.write_begin_complement, range.write_end});
-    for (const HeatCell& cell : heat) use.write_heat.push_back(cell.writes);
+  use.block_reads = pick_ranges(ranges, &BlockRanges::read_begin_complement, &BlockRanges::read_end);
+  use.block_writes = pick_ranges(ranges, &BlockRanges::write_begin_complement, &BlockRanges::write_end);
+  if (!use.block_reads.empty()) use.read_heat = from.read<std::uint32_t>(entry.heat, use.heat_cells());
+  if (!use.block_writes.empty()) {
+    use.write_heat = from.read<std::uint32_t>(entry.heat + entry.write_heat, use.heat_cells());
     use.written = read_marks(from, entry);
   }
   return use;
@@ -54,18 +76,17 @@ std::vector<BufferUse> read_buffer_uses(const Readout& from) {
 }
 
 StoreMap read_last_stores(const Readout& from) {
-  const LaunchData& data = from.workspace.data;
+  const StorePatterns& job = from.workspace.patterns;
   StoreMap map;
-  if (data.last_store_count < from.probed.launch.shape.warps() * kWarpSize) map.mark_incomplete();
-  for (std::uint64_t done = 0; done < data.last_store_count; done += kChunkWords) {
-    const auto chunk = from.read<Address>(data.last_stores + done * sizeof(Address),
-                                          std::min(kChunkWords, data.last_store_count - done));
-    for (std::uint64_t first = 0; first < chunk.size(); first += kWarpSize) {
-      LaneMask stored = 0;
-      for (unsigned lane = 0; lane < kWarpSize; ++lane) stored |= LaneMask{chunk[first + lane] != 0} << lane;
-      map.set((done + first) / kWarpSize, stored, &chunk[first]);
-    }
+  std::uint32_t found = 0;
+  if (job.warps > 0) {
+    from.summarise("find_store_patterns", {std::min(blocks_for(job.warps).x, kPatternBlocks)}, job);
+    from.summarise("number_store_patterns", blocks_for(job.warps), job);
+    found = from.read<std::uint32_t>(job.count, 1).front();
+    map = from_examples(from.read<Row>(job.examples, std::min(found, job.most_examples)),
+                        from.read<std::uint16_t>(job.example_of, job.warps), from.read<Address>(job.bases, job.warps));
   }
+  if (job.warps < from.probed.launch.shape.warps() || found > job.most_examples) map.mark_incomplete();
   return map;
 }
 

@@ -1,50 +1,32 @@
 #include <algorithm>
-#include <bit>
 #include <cstring>
+#include <map>
+#include <set>
 
-#include <algorithm>
 #include "engine/gpu/readout/readout.hpp"
 #include "engine/gpu/rewrite/runs.hpp"
 
 namespace wg::gpu {
 namespace {
 
-/// All the stripes added up.
-class Stripe {
- public:
-  explicit Stripe(const Readout& from) {
-    const LaunchData& data = from.workspace.data;
-    const std::uint64_t words = data.stripe_bytes / sizeof(std::uint64_t);
-    sums_ = from.read<std::uint64_t>(data.stripes, words * (data.stripe_mask + 1));
-    for (std::uint64_t stripe = words; stripe < sums_.size(); stripe += words) {
-      for (std::uint64_t word = 0; word < words; ++word) sums_[word] += sums_[stripe + word];
-    }
-  }
-
-  template <class T>
-  T at(std::uint64_t offset) const {
-    T value;
-    std::memcpy(static_cast<void*>(&value), &sums_[offset / sizeof(std::uint64_t)], sizeof value);
-    return value;
-  }
-
- private:
-  std::vector<std::uint64_t> sums_;
-};
+/// From the sum of the stripes.
+template <class T>
+T sum_at(const Readout& from, std::uint64_t offset) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), &from.sums[offset], sizeof value);
+  return value;
+}
 
 /// By line, and last for none.
 std::vector<Counters> read_lines(const Readout& from) {
   const Rewritten& code = from.probed.code;
   const std::vector<ptx::Instruction>& instructions = from.probed.original.instructions;
-  const Stripe stripe(from);
   std::vector<Counters> lines;
   for (std::uint32_t line = 0; line <= code.lines; ++line)
-    lines.push_back(stripe.at<Counters>(line * sizeof(Counters)));
-  // The probes that add straight to a line keep BranchCounts there.
-  for (Counters& line : lines) line.branches += line.divergent_branches;
+    lines.push_back(sum_at<Counters>(from, line * sizeof(Counters)));
 
   for (std::size_t index = 0; index < code.runs.size(); ++index) {
-    const auto [times, idle_lanes] = stripe.at<RunCounts>(code.run_offset(index));
+    const auto [times, idle_lanes] = sum_at<RunCounts>(from, code.run_offset(index));
     for (ptx::InstructionId id = code.runs[index].first; id < code.runs[index].end; ++id) {
       if (instructions[id].line != ptx::kNoLine)
         lines[instructions[id].line] += count_instruction(instructions[id], times, times * kWarpSize - idle_lanes);
@@ -55,45 +37,74 @@ std::vector<Counters> read_lines(const Readout& from) {
     const Shape& shape = from.probed.launch.shape;
     lines[std::min(last.line, code.lines)] += count_instruction(last, shape.warps(), shape.threads());
   }
-  for (std::size_t index = 0; index < code.branches.size(); ++index) {
-    const auto [uniform, divergent] = stripe.at<BranchCounts>(code.branch_offset(index));
-    lines[instructions[code.branches[index]].line] +=
-        {.branches = uniform + divergent, .divergent_branches = divergent};
+  for (const ptx::InstructionId id : code.sure_branches) {
+    // Of a launch that was stopped, only the warps that diverged there are known to have come.
+    Counters& line = lines[std::min(instructions[id].line, code.lines)];
+    line.branches = from.complete ? line.branches + from.probed.launch.shape.warps()
+                                  : std::max(line.branches, line.divergent_branches);
   }
   return lines;
+}
+
+DivergenceMap read_divergence(const Readout& from) {
+  std::uint64_t warps = from.probed.launch.shape.warps();
+  DivergenceMap map = DivergenceMap::for_warps(warps);
+  from.queue.read(from.workspace.data.divergence, std::as_writable_bytes(std::span(map.buckets)));
+  const std::size_t sure = from.probed.code.sure_branches.size();
+  if (sure == 0) return map;
+  for (DivergenceMap::Bucket& bucket : map.buckets) {
+    const auto own = std::min(warps, map.warps_per_bucket);
+    warps -= own;
+    bucket.branches = from.complete ? bucket.branches + static_cast<std::uint32_t>(own * sure)
+                                    : std::max(bucket.branches, bucket.divergent);
+  }
+  return map;
+}
+
+/// For each line that the kernel has, the slots of the Visits that count for it.
+std::map<ptx::LineId, std::set<std::uint32_t>> slots_by_line(const Readout& from) {
+  const Rewritten& code = from.probed.code;
+  std::map<ptx::LineId, std::set<std::uint32_t>> slots;
+  for (std::uint32_t index = 0; index < code.runs.size(); ++index) {
+    for (ptx::InstructionId id = code.runs[index].first; id < code.runs[index].end; ++id) {
+      const ptx::LineId line = from.probed.original.instructions[id].line;
+      if (line == ptx::kNoLine) continue;
+      slots[line].insert(code.caller_slots + index);
+      if (code.caller_slots > 0) slots[line].insert(line);
+    }
+  }
+  return slots;
 }
 
 std::vector<LineReach> read_reach(const Readout& from) {
   const Rewritten& code = from.probed.code;
   const Shape& shape = from.probed.launch.shape;
-  const LaunchData& data = from.workspace.data;
-  std::vector<std::vector<std::uint32_t>> slots(code.lines);  // Of the Visits that count for each line.
-  for (std::uint32_t line = 0; line < code.lines; ++line) slots[line] = {line};
-  for (std::uint32_t index = 0; index < code.runs.size(); ++index) {
-    for (ptx::InstructionId id = code.runs[index].first; id < code.runs[index].end; ++id) {
-      const ptx::LineId line = from.probed.original.instructions[id].line;
-      const std::uint32_t slot = code.lines + 1 + index;
-      if (line != ptx::kNoLine && slots[line].back() != slot) slots[line].push_back(slot);
-    }
-  }
+  const Workspace& workspace = from.workspace;
+  std::map<ptx::LineId, std::set<std::uint32_t>> slots = slots_by_line(from);
+  ReachCount job{.visits = workspace.data.visits,
+                 .lists = workspace.reach_lists,
+                 .reach = workspace.reach,
+                 .warps = shape.warps(),
+                 .visits_per_warp = static_cast<std::uint32_t>(workspace.data.visits_per_warp),
+                 .threads_per_block = static_cast<std::uint32_t>(shape.block.count()),
+                 .line_of_all = UINT32_MAX};
   const ptx::LineId last_line = code.last_run ? from.line_of(code.last_run->first, code.lines) : ptx::kNoLine;
-
-  const std::vector<Visit> visits = from.read<Visit>(data.visits, shape.warps() * data.visits_per_warp);
-  std::vector<LineReach> reach(code.lines);
-  for (std::uint64_t warp = 0; warp < shape.warps(); ++warp) {
-    const LaneMask lanes = shape.lanes_of(static_cast<std::uint32_t>(warp % shape.warps_per_block()));
-    for (std::uint32_t line = 0; line < code.lines; ++line) {
-      Visit all{.came = line == last_line && from.complete ? lanes : 0};
-      for (const std::uint32_t slot : slots[line]) {
-        all.came |= visits[warp * data.visits_per_warp + slot].came;
-        all.missed |= visits[warp * data.visits_per_warp + slot].missed;
-      }
-      if (all.came == 0) continue;
-      reach[line].threads += all.came == kAllLanes ? kWarpSize : std::popcount(all.came);
-      reach[line].warps += 1;
-      reach[line].divergent_warps += (all.missed & lanes) != 0;
-    }
+  if (last_line != ptx::kNoLine && from.complete) {
+    const auto listed = slots.try_emplace(last_line).first;
+    job.line_of_all = static_cast<std::uint32_t>(std::distance(slots.begin(), listed));
   }
+  std::vector<LineReach> reach(code.lines);
+  if (slots.empty()) return reach;
+
+  std::vector<std::uint32_t> lists(slots.size() + 1, static_cast<std::uint32_t>(slots.size() + 1));
+  for (std::size_t n = 0; const auto& [line, own] : slots) {
+    lists.insert(lists.end(), own.begin(), own.end());
+    lists[++n] = static_cast<std::uint32_t>(lists.size());
+  }
+  from.queue.write(job.lists, std::as_bytes(std::span(lists)));
+  from.summarise("count_reach", {blocks_for(job.warps / 8).x, static_cast<std::uint32_t>(slots.size())}, job);
+  const std::vector<LineReach> counted = from.read<LineReach>(job.reach, slots.size());
+  for (std::size_t n = 0; const auto& [line, own] : slots) reach[line] = counted[n++];
   return reach;
 }
 
@@ -110,21 +121,21 @@ std::vector<BlockPlacement> read_placements(const Readout& from) {
 
 }  // namespace
 
-Totals read_totals(const Readout& from) {
-  const LaunchData& data = from.workspace.data;
+Totals read_counters(const Readout& from) {
   Totals totals;
   totals.lines = read_lines(from);
   for (const Counters& line : totals.lines) totals.counters += line;
   totals.lines.pop_back();
+  return totals;
+}
+
+void read_maps(const Readout& from, Totals& totals) {
+  const LaunchData& data = from.workspace.data;
   if (data.visits != 0) totals.reach = read_reach(from);
-  if (data.divergence != 0) {
-    totals.divergence = DivergenceMap::for_warps(from.probed.launch.shape.warps());
-    from.executor.read(data.divergence, std::as_writable_bytes(std::span(totals.divergence.buckets)));
-  }
+  if (data.divergence != 0) totals.divergence = read_divergence(from);
   if (data.placements != 0 && from.complete) totals.placements = read_placements(from);
   if (from.probed.code.probes.memory) totals.buffers = read_buffer_uses(from);
   if (totals.counters.global_store_requests > 0) totals.stores = read_last_stores(from);
-  return totals;
 }
 
 BlockTrace read_trace(const Readout& from) {

@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::uint64_t kMaxStripes = 256;
 constexpr std::uint64_t kMaxStripeBytes = 2 << 20;  // For all of them.
-constexpr std::uint64_t kMaxVisits = 1 << 22;
+constexpr std::uint64_t kMaxVisits = 1 << 24;
+constexpr std::uint32_t kMaxReachLines = 65535;  // The rows that a grid can have.
 constexpr std::uint64_t kMaxLastStores = 1 << 25;
 
 class Arena {
@@ -49,12 +50,46 @@ void list_regions(const ProbedLaunch& probed, Workspace& workspace) {
   workspace.regions.push_back(nullptr);
 }
 
-bool is_argument(const Launch& launch, const Region& region) {
-  return std::ranges::any_of(launch.arguments, [&](const Bytes& argument) {
-    Address address = 0;
-    if (argument.size() == sizeof address) std::memcpy(&address, argument.data(), sizeof address);
-    return region.contains(address);
-  });
+/// The live region that an argument points into, if it is a pointer.
+const RegionEntry* region_of(const Bytes& argument, const Workspace& workspace) {
+  Address address = 0;
+  if (argument.size() == sizeof address) std::memcpy(&address, argument.data(), sizeof address);
+  const RegionEntry& entry = *std::prev(std::ranges::upper_bound(workspace.entries, address, {}, &RegionEntry::base));
+  return address - entry.base < entry.size ? &entry : nullptr;
+}
+
+void make_room_for_last_stores(const Shape& shape, Workspace& workspace, Arena& arena) {
+  const std::uint64_t warps = std::min(shape.warps(), kMaxLastStores / kWarpSize);
+  const std::uint64_t slots = std::bit_ceil(2 * warps);
+  const std::uint64_t examples = std::min(warps, StoreMap::kMaxPatterns - 1);
+  if (!arena.can_spare((warps + examples) * kWarpSize * sizeof(Address) + slots * 4 + warps * 16)) return;
+  workspace.data.last_store_count = warps * kWarpSize;
+  workspace.data.last_stores = arena.take(warps * kWarpSize * sizeof(Address));
+  workspace.patterns = {.last_stores = workspace.data.last_stores,
+                        .table = arena.take(slots * sizeof(std::uint32_t)),
+                        .twins = arena.take(warps * sizeof(std::uint32_t)),
+                        .numbers = arena.take(warps * sizeof(std::uint16_t)),
+                        .count = arena.take(sizeof(std::uint32_t)),
+                        .example_of = arena.take(warps * sizeof(std::uint16_t)),
+                        .bases = arena.take(warps * sizeof(Address)),
+                        .warps = static_cast<std::uint32_t>(warps),
+                        .table_mask = static_cast<std::uint32_t>(slots - 1),
+                        .most_examples = static_cast<std::uint32_t>(examples)};
+}
+
+void make_room_for_visits(const ProbedLaunch& probed, Workspace& workspace, Arena& arena) {
+  const Rewritten& code = probed.code;
+  LaunchData& data = workspace.data;
+  const std::uint64_t warps = probed.launch.shape.warps();
+  data.visits_per_warp = code.caller_slots + code.runs.size();
+  if (warps > kMaxVisits / data.visits_per_warp || code.lines > kMaxReachLines ||
+      !arena.can_spare(warps * data.visits_per_warp * sizeof(Visit)))
+    return;
+  data.visits = arena.take(warps * data.visits_per_warp * sizeof(Visit));
+  workspace.reach = arena.take(code.lines * sizeof(LineReach));
+  // Each line has a start and a slot of its own, and each instruction may bring it one more.
+  workspace.reach_lists =
+      arena.take((2 * code.lines + 1 + probed.original.instructions.size()) * sizeof(std::uint32_t));
 }
 
 /// The arguments' buffers come first.
@@ -64,16 +99,18 @@ void make_room_for_buffers(const ProbedLaunch& probed, Workspace& workspace, Are
   for (const bool arguments : {true, false}) {
     for (std::size_t index = 0; index < workspace.entries.size(); ++index) {
       RegionEntry& entry = workspace.entries[index];
-      if (entry.size == 0 || is_argument(probed.launch, *workspace.regions[index]) != arguments) continue;
+      const auto points_here = [&](const Bytes& argument) { return region_of(argument, workspace) == &entry; };
+      if (entry.size == 0 || std::ranges::any_of(probed.launch.arguments, points_here) != arguments) continue;
       const BufferUse use = BufferUse::for_region(*workspace.regions[index], blocks);
       const std::uint64_t marks = (entry.size >> probed.code.mark_shift) + 128;
-      const std::uint64_t heat = use.heat_cells() * sizeof(HeatCell);
+      const std::uint64_t heat = 2 * use.heat_cells() * sizeof(std::uint32_t);
       const std::uint64_t ranges = use.ranges(blocks) * sizeof(BlockRanges);
       if (!arena.can_spare(marks + heat + ranges)) continue;
       entry.marks = arena.take(marks);
       entry.heat = arena.take(heat);
       entry.ranges = arena.take(ranges);
       entry.heat_shift = use.heat_shift;
+      entry.write_heat = static_cast<std::uint32_t>(heat / 2);
     }
   }
 }
@@ -88,11 +125,17 @@ Workspace lay_out(const ProbedLaunch& probed, Address base, std::uint64_t spare)
   Workspace workspace;
   LaunchData& data = workspace.data;
   list_regions(probed, workspace);
+  for (std::size_t n = 0; n < std::min(probed.launch.arguments.size(), LaunchData::kArguments); ++n) {
+    if (const RegionEntry* entry = region_of(probed.launch.arguments[n], workspace))
+      data.arguments[n] = {entry->base, entry->size};
+  }
 
-  // The host writes these three in one piece.
-  data.control = arena.take(sizeof(Control));
+  // Stripes don't share cache lines, and an odd number of those spreads them over the cache.
+  data.stripe_bytes = ((code.stripe_bytes() / 128 + 1) | 1) * 128;
   data.regions = arena.take(workspace.entries.size() * sizeof(RegionEntry));
   data.surfaces = arena.take((probed.surfaces.size() + 1) * sizeof(SurfaceEntry));
+  data.control = arena.take(sizeof(Control));
+  workspace.sums = arena.take(data.stripe_bytes);
 
   data.stop_flags = arena.take(kStopFlags * kStopFlagStride);
   data.block_stride = shape.warps_per_block() * kWarpSize;
@@ -102,16 +145,14 @@ Workspace lay_out(const ProbedLaunch& probed, Address base, std::uint64_t spare)
   data.stack_budget = code.stack_budget;
   if (code.probes.guards) data.offenders = arena.take(std::min(threads, kMaxOffenders) * kFaultRecords / 8);
 
-  // Stripes don't share cache lines, and an odd number of those spreads them over the cache.
-  data.stripe_bytes = ((code.stripe_bytes() / 128 + 1) | 1) * 128;
   const std::uint64_t stripes = std::min({kMaxStripes, kMaxStripeBytes / data.stripe_bytes, shape.warps() / 8});
   data.stripe_mask = std::bit_floor(std::max<std::uint64_t>(stripes, 1)) - 1;
   if (code.probes != Probes{.guards = true}) data.stripes = arena.take((data.stripe_mask + 1) * data.stripe_bytes);
 
   if (code.probes.divergence) {
-    const DivergenceMap map = DivergenceMap::for_warps(shape.warps());
-    data.divergence = arena.take(map.buckets.size() * sizeof(DivergenceMap::Bucket));
-    data.bucket_shift = std::countr_zero(map.warps_per_bucket * kWarpSize);
+    const std::uint64_t per_bucket = std::bit_ceil((shape.warps() - 1) / DivergenceMap::kMaxBuckets + 1);
+    data.divergence = arena.take((shape.warps() / per_bucket + 1) * sizeof(DivergenceMap::Bucket));
+    data.bucket_shift = std::countr_zero(per_bucket * kWarpSize);
   }
   if (code.probes.placement)
     data.placements = arena.take(std::min(shape.grid.count(), Totals::kMaxBlocks) * sizeof(BlockPlacement));
@@ -122,15 +163,18 @@ Workspace lay_out(const ProbedLaunch& probed, Address base, std::uint64_t spare)
     data.traced_threads = data.block_stride;
   }
   if (code.probes.memory) {
-    const std::uint64_t last_stores = std::min(threads, kMaxLastStores);
-    data.last_store_count = arena.can_spare(last_stores * sizeof(Address)) ? last_stores : 0;
-    data.last_stores = arena.take(data.last_store_count * sizeof(Address));
+    make_room_for_last_stores(shape, workspace, arena);
     make_room_for_buffers(probed, workspace, arena);
   }
-  data.visits_per_warp = code.lines + 1 + code.runs.size();
-  if (code.probes.instructions && shape.warps() <= kMaxVisits / data.visits_per_warp)
-    data.visits = arena.take(shape.warps() * data.visits_per_warp * sizeof(Visit));
+  if (code.probes.instructions) make_room_for_visits(probed, workspace, arena);
 
+  workspace.cleared_end = arena.take(0);
+  workspace.patterns.examples = arena.take(workspace.patterns.most_examples * kWarpSize * sizeof(Address));
+  std::uint64_t most_words = 0;
+  for (const RegionEntry& entry : workspace.entries) {
+    if (entry.marks != 0) most_words = std::max(most_words, mark_words(entry.size, code.mark_shift));
+  }
+  workspace.packed_marks = arena.take(most_words * sizeof(std::uint64_t));
   workspace.bytes = arena.used();
   return workspace;
 }

@@ -29,6 +29,9 @@ std::optional<Access> access_of(const ptx::Instruction& instruction);
 /// (on, address, hint, instruction, line, thread, counters) -> whether the lane may make the access. For global memory
 /// and the original's constants. Probes the access if that is wanted.
 const Helper& global_helper(ModuleEdit& edit, const Access& access);
+/// Skips `code` if each lane of %wg_p0 has its address %wg_d0 inside an argument's region. That needs no call and no
+/// load from global memory.
+std::string unless_in_argument(unsigned argument, const Access& access, const std::string& code);
 /// What global_helper does with the accesses that it lets through.
 std::string probe_global(const ModuleEdit& edit, const Access& access);
 /// (on, address, counters) counts an access to shared memory.

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include "engine/gpu/rewrite/arguments.hpp"
 #include "engine/gpu/rewrite/extent_guard.hpp"
 #include "engine/gpu/rewrite/passes.hpp"
 #include "engine/gpu/rewrite/snippets.hpp"
+#include "engine/ptx/local_arrays.hpp"
 #include "engine/ptx/origins.hpp"
 #include "engine/trace/counters.hpp"
 #include "engine/trace/shape.hpp"
@@ -12,18 +14,30 @@ namespace {
 
 using ptx::Space;
 
+/// What is known of where a function's addresses come from.
+struct Provenance {
+  Provenance(const ptx::Module& module, const ptx::Function& function)
+      : variables(module, function), local_arrays(module, function), arguments(module, function) {}
+  ptx::Origins variables;
+  ptx::LocalArrays local_arrays;
+  ArgumentGuesses arguments;
+};
+
 /// Writes the code for one instruction. It keeps the address in %wg_d0, the line's counters in %wg_d3, and in %wg_p0
 /// the lanes that may still make the access.
 class AccessGuard {
  public:
-  AccessGuard(FunctionEdit& edit, const ptx::Origins& origins, ptx::InstructionId id, const Access& access)
+  AccessGuard(FunctionEdit& edit, const Provenance& known, ptx::InstructionId id, const Access& access)
       : edit_(edit), id_(id), access_(access), original_(edit.module.instructions[id]), space_(original_.space()) {
-    origin_ = origins.of(original_.operands[access.operand]);
+    const ptx::Operand& address = original_.operands[access.operand];
+    argument_ = known.arguments.of(address);
+    origin_ = known.variables.of(address);
     if (!origin_) return;
     variable_ = &edit.module.variable(origin_->symbol, edit.function);
     const bool is_hidden = variable_->space == Space::Local && !edit.declared_first(*variable_);
     if (variable_->space == Space::Param || is_hidden || (space_ != Space::Generic && space_ != variable_->space))
       variable_ = nullptr;
+    if (variable_ && variable_->space == Space::Local) array_ = known.local_arrays.of(address);
   }
 
   void apply() {
@@ -43,7 +57,9 @@ class AccessGuard {
   bool is_always_safe() const {
     if (!variable_ || !origin_->offset || access_.tile_rows > 0) return false;
     const auto offset = static_cast<std::uint64_t>(*origin_->offset);
-    return offset < variable_->size && variable_->size - offset >= access_.size && offset % access_.size == 0 &&
+    const std::uint64_t begin = array_ ? array_->offset : 0;
+    const std::uint64_t end = array_ ? begin + array_->size : variable_->size;
+    return begin <= offset && offset < end && end - offset >= access_.size && offset % access_.size == 0 &&
            variable_->alignment % access_.size == 0;
   }
 
@@ -66,11 +82,21 @@ class AccessGuard {
 
   std::string check_variable() const {
     if (is_always_safe()) return {};
-    const std::uint32_t place = place_of(edit_.whole, {variable_->space, variable_->name});
+    const std::string name = !array_ ? variable_->name : array_->name.empty() ? "a local array" : array_->name;
+    const std::uint32_t place = place_of(edit_.whole, {variable_->space, name});
     return load_address(edit_, origin_->symbol, "%wg_d1") + (space_ == Space::Generic ? to_generic("%wg_d1") : "") +
-           load_size(*variable_, "%wg_d2") +
+           (array_ ? fmt::format("add.u64 %wg_d1, %wg_d1, {};\nmov.u64 %wg_d2, {};\n", array_->offset, array_->size)
+                   : load_size(*variable_, "%wg_d2")) +
            extent_helper(edit_.whole, access_)
                .call({"%wg_p0", "%wg_d0", "%wg_d1", "%wg_d2", place, id_, line()}, "%wg_p0");
+  }
+
+  std::string check_global() const {
+    ModuleEdit& whole = edit_.whole;
+    const std::string call =
+        global_helper(whole, access_)
+            .call({"%wg_p0", "%wg_d0", whole.result.hints++, id_, line(), "%wg_thread", "%wg_d3"}, "%wg_p0");
+    return argument_ && !whole.result.probes.memory ? unless_in_argument(*argument_, access_, call) : call;
   }
 
   std::string check() const {
@@ -94,9 +120,7 @@ class AccessGuard {
                    "%wg_thread", "%wg_d3"},
                   "%wg_p0");
       default:
-        return code +
-               global_helper(whole, access_)
-                   .call({"%wg_p0", "%wg_d0", whole.result.hints++, id_, line(), "%wg_thread", "%wg_d3"}, "%wg_p0");
+        return code + check_global();
     }
   }
 
@@ -139,16 +163,18 @@ class AccessGuard {
   Access access_;
   const ptx::Instruction& original_;
   Space space_;
+  std::optional<unsigned> argument_;
   std::optional<ptx::Origin> origin_;
   const ptx::Variable* variable_ = nullptr;  ///< That of `origin_`, if the access can be held to it.
+  const ptx::LocalArray* array_ = nullptr;   ///< The part of it that is meant, if it holds a function's locals.
 };
 
 }  // namespace
 
 void guard_accesses(FunctionEdit& edit) {
-  const ptx::Origins origins(edit.module, edit.function);
+  const Provenance known(edit.module, edit.function);
   for (ptx::InstructionId id = edit.function.first; id < edit.function.end; ++id) {
-    if (const auto access = access_of(edit.module.instructions[id])) AccessGuard(edit, origins, id, *access).apply();
+    if (const auto access = access_of(edit.module.instructions[id])) AccessGuard(edit, known, id, *access).apply();
   }
 }
 

@@ -1,197 +1,188 @@
-#include <algorithm>
-#include <span>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
+
+#include "engine/gpu/rewrite/branch_tallies.hpp"
 #include "engine/gpu/rewrite/passes.hpp"
 #include "engine/gpu/rewrite/snippets.hpp"
-#include "engine/trace/counters.hpp"
 #include "engine/trace/counting.hpp"
 
 namespace wg::gpu {
 namespace {
 
-constexpr std::size_t kBranchesInRegisters = 8;
-/// For fewer branches than this, an atomic each is cheaper than gathering their bits.
-constexpr std::size_t kFewestInBits = 4;
+/// For fewer branches than this, a vote on each is cheaper than comparing the lanes' histories.
+constexpr std::size_t kFewestInStretch = 4;
 
-static_assert(offsetof(Counters, divergent_branches) ==
-                  offsetof(Counters, branches) + offsetof(BranchCounts, divergent),
-              "a branch without a line adds straight to its caller's Counters");
-
-/// Two 32-bit registers, in which a lane counts the branches that it led.
-struct Tally {
-  explicit Tally(FunctionEdit& edit) : times(edit.add_register("b32", 0)), divergent(edit.add_register("b32", 0)) {}
-  std::string count() const {
-    return expand("@%wg_p0 add.u32 $(times), $(times), 1;\n@%wg_p1 add.u32 $(divergent), $(divergent), 1;",
-                  {{"times", times}, {"divergent", divergent}});
-  }
-  std::string times;
-  std::string divergent;
-};
-
-/// Sets %wg_p0 in the lowest active lane, and %wg_p1 there too if the lanes disagree.
-std::string judge(const FunctionEdit& edit, ptx::InstructionId id) {
+/// Sets %wg_p1 if the lanes of `mask` all go the same way.
+std::string vote(const FunctionEdit& edit, ptx::InstructionId id, std::string_view mask) {
   const ptx::Instruction& branch = edit.module.instructions[id];
-  std::string code = "activemask.b32 %wg_r0;\n" + find_leader("%wg_r0", "%wg_p0");
-  if (branch.opcode == "brx") {
-    // Different indices may lead to the same label.
-    const std::vector<ptx::Operand>& labels = branch.operands.back().parts;
-    code += "mov.u32 %wg_r1, 0;\n";
-    for (std::size_t index = 0; index < labels.size(); ++index) {
-      code += expand("setp.eq.u32 %wg_p1, $(chosen), $(index);\nselp.u32 %wg_r1, $(label), %wg_r1, %wg_p1;",
-                     {{"chosen", print(branch.operands.front())}, {"index", index}, {"label", labels[index].index}});
-    }
-    code += "match.all.sync.b32 %wg_r1|%wg_p1, %wg_r1, %wg_r0;\n";
-  } else {
-    code += expand("vote.sync.uni.pred %wg_p1, $(taken), %wg_r0;",
-                   {{"taken", edit.function.registers[branch.guard->index].name}});
+  if (edit.uniformity.agree_on(branch)) return "mov.pred %wg_p1, 1;\n";
+  if (branch.opcode != "brx")
+    return fmt::format("vote.sync.uni.pred %wg_p1, {}, {};\n", edit.function.registers[branch.guard->index].name, mask);
+  // Different indices may lead to the same label.
+  const std::vector<ptx::Operand>& labels = branch.operands.back().parts;
+  std::string code = "mov.u32 %wg_r1, 0;\n";
+  for (std::size_t index = 0; index < labels.size(); ++index) {
+    code += expand("setp.eq.u32 %wg_p1, $(chosen), $(index);\nselp.u32 %wg_r1, $(label), %wg_r1, %wg_p1;",
+                   {{"chosen", print(branch.operands.front())}, {"index", index}, {"label", labels[index].index}});
   }
-  return code + "not.pred %wg_p1, %wg_p1;\nand.pred %wg_p1, %wg_p1, %wg_p0;\n";
+  return code + fmt::format("match.all.sync.b32 %wg_r1|%wg_p1, %wg_r1, {};\n", mask);
 }
 
-/// Sets %wg_d0 to the address of the branch's BranchCounts.
-std::string find_counts(FunctionEdit& edit, ptx::InstructionId id) {
-  if (edit.module.instructions[id].line == ptx::kNoLine) {
-    return edit.find_counters(id, "%wg_d0") +
-           expand("add.u64 %wg_d0, %wg_d0, $(offset);", {{"offset", offsetof(Counters, branches)}});
+/// The way that fits any branch: the lanes vote, and the lowest counts.
+void count_alone(FunctionEdit& edit, BranchTallies& tallies, ptx::InstructionId id, unsigned times) {
+  edit.before(id) += edit.find_mask(id, "%wg_r0") + vote(edit, id, "%wg_r0") + find_leader("%wg_r0", "%wg_p0") +
+                     "selp.u32 %wg_r1, 0, 1, %wg_p1;\n" + tallies.add(id, "%wg_p0", {times, "%wg_r1"});
+}
+
+/// Whether each warp meets the branch exactly once: it is whole there, and no edge leads past it or back over it.
+bool is_sure(const FunctionEdit& edit, ptx::InstructionId id) {
+  const std::uint32_t own = edit.flow.block_of(id);
+  const std::uint32_t rank = edit.flow.blocks[own].rank;
+  return edit.uniformity.is_whole(own) && std::ranges::none_of(edit.flow.blocks, [&](const ptx::BasicBlock& from) {
+           return std::ranges::any_of(from.successors, [&](const ptx::Edge& edge) {
+             return rank < edge.rank &&
+                    (edge.closes_loop ? edit.flow.blocks[edge.block].rank <= rank : from.rank < rank);
+           });
+         });
+}
+
+/// For the test that a kernel opens with, which few warps diverge on and which is often its only branch.
+void count_if_divergent(FunctionEdit& edit, BranchTallies& tallies, ptx::InstructionId id) {
+  // With its own copies of the frame's registers, a kernel that has no other use for them never works them out.
+  edit.before(id) += edit.find_mask(id, "%wg_r0") + vote(edit, id, "%wg_r0") +
+                     "@%wg_p1 bra.uni wg_first_agreed;\n{\n.reg .b64 %wg_thread, %wg_stripe;\n" +
+                     find_leader("%wg_r0", "%wg_p0") + find_thread("%wg_thread") + find_stripe() +
+                     tallies.add_at_once(id, "%wg_p0", {0, 1}) + "}\nwg_first_agreed:\n";
+}
+
+/// Each lane counts as if it were the only one, and a lane that saw every turn reports.
+void count_by_turns(FunctionEdit& edit, BranchTallies& tallies, CountedLoop& loop, ptx::InstructionId id) {
+  if (id == loop.shape.exit && !edit.uniformity.agree_on(edit.module.instructions[id])) {
+    // It diverged once for each group of lanes that left before the last.
+    loop.on_leaving += expand("selp.u32 %wg_r1, $(turns), 0, %wg_saw_all;\nselp.u32 %wg_r2, 0, 1, %wg_saw_all;",
+                              {{"turns", loop.turns}});
+    loop.on_leaving += tallies.add(id, "%wg_leads", {"%wg_r1", "%wg_r2"});
+    return;
   }
-  Rewritten& result = edit.whole.result;
-  result.branches.push_back(id);
-  return expand("add.u64 %wg_d0, %wg_stripe, $(offset);",
-                {{"offset", result.branch_offset(result.branches.size() - 1)}});
+  const std::string divergent = edit.add_register("b32", 0);
+  edit.before(id) += vote(edit, id, loop.company) + fmt::format("@!%wg_p1 add.u32 {0}, {0}, 1;\n", divergent);
+  loop.on_leaving += tallies.add(id, "%wg_saw_all", {loop.turns, divergent});
+  loop.on_leaving += fmt::format("mov.u32 {}, 0;\n", divergent);
 }
 
-/// Adds the 32-bit counts to the warp's bucket where %wg_p0 holds.
-std::string add_to_map(const std::string& times, const std::string& divergent) {
-  return expand(R"(ld.const.u32 %wg_r0, $(launch.bucket_shift);
-    shr.u64 %wg_d0, %wg_thread, %wg_r0;
-    cvt.u32.u64 %wg_r0, %wg_d0;
-    ld.const.u64 %wg_d0, $(launch.divergence);
-    mad.wide.u32 %wg_d0, %wg_r0, 8, %wg_d0;
-    mov.b64 %wg_d1, {$(times), $(divergent)};
-    @%wg_p0 red.global.add.u64 [%wg_d0], %wg_d1;)",
-                {{"times", times}, {"divergent", divergent}});
-}
-
-void count_at_once(FunctionEdit& edit, ptx::InstructionId id, const Tally& all) {
-  std::string& code = edit.before(id);
-  code += judge(edit, id) + find_counts(edit, id);
-  code += "@%wg_p1 add.u64 %wg_d0, %wg_d0, 8;\n@%wg_p0 red.global.add.u64 [%wg_d0], 1;\n";
-  code += edit.whole.callees_exit()
-              ? "mov.u32 %wg_r1, 1;\nselp.u32 %wg_r2, 1, 0, %wg_p1;\n" + add_to_map("%wg_r1", "%wg_r2")
-              : all.count();
-}
-
-void count_in_registers(FunctionEdit& edit, ptx::InstructionId id, const Tally& all) {
-  const Tally own(edit);
-  edit.before(id) += judge(edit, id) + own.count();
-  edit.epilogue += find_counts(edit, id);
-  edit.epilogue += expand(
-      R"(setp.ne.and.u32 %wg_p0, $(times), 0, %wg_leaving;
-    setp.ne.and.u32 %wg_p1, $(divergent), 0, %wg_leaving;
-    @%wg_p0 add.u32 $(all_times), $(all_times), $(times);
-    @%wg_p1 add.u32 $(all_divergent), $(all_divergent), $(divergent);
-    cvt.u64.u32 %wg_d1, $(times);
-    cvt.u64.u32 %wg_d2, $(divergent);
-    sub.u64 %wg_d1, %wg_d1, %wg_d2;
-    @%wg_p0 red.global.add.u64 [%wg_d0], %wg_d1;
-    @%wg_p1 red.global.add.u64 [%wg_d0+8], %wg_d2;)",
-      {{"times", own.times}, {"divergent", own.divergent}, {"all_times", all.times}, {"all_divergent", all.divergent}});
-}
-
-/// Each lane that holds bits shows them to the others in turn, and the nth active lane counts the nth branch.
-constexpr std::string_view kAddBits = R"({
-    .reg .b32 %wg_mask, %wg_rank, %wg_active, %wg_holders, %wg_ran, %wg_split, %wg_skipped;
-    setp.ne.and.u32 %wg_p0, $(ran), 0, %wg_leaving;
-    popc.b32 %wg_r0, $(ran);
-    @%wg_p0 add.u32 $(all_times), $(all_times), %wg_r0;
-    popc.b32 %wg_r0, $(diverged);
-    @%wg_p0 add.u32 $(all_divergent), $(all_divergent), %wg_r0;
-    activemask.b32 %wg_mask;
-    vote.sync.ballot.b32 %wg_holders, %wg_p0, %wg_mask;
-    setp.eq.u32 %wg_p0, %wg_holders, 0;
-    @%wg_p0 bra.uni wg_added;
-    mov.u32 %wg_rank, %lanemask_lt;
-    and.b32 %wg_rank, %wg_rank, %wg_mask;
-    popc.b32 %wg_rank, %wg_rank;
-    popc.b32 %wg_active, %wg_mask;
-  wg_next_holder:
+/// Replaces each lane's history by the union of those in the mask. Mostly they are all the same.
+constexpr std::string_view kUniteHistories = R"({
+    match.all.sync.b32 %wg_r0|%wg_p0, $(history), $(mask);
+    @%wg_p0 bra.uni wg_united;
+    mov.u32 %wg_r1, 0;
+    bfind.u32 %wg_r0, $(mask);
+  wg_unite:
     .pragma "nounroll";
-    bfind.u32 %wg_r0, %wg_holders;
-    shfl.sync.idx.b32 %wg_ran, $(ran), %wg_r0, 31, %wg_mask;
-    shfl.sync.idx.b32 %wg_split, $(diverged), %wg_r0, 31, %wg_mask;
-    shl.b32 %wg_r0, 1, %wg_r0;
-    xor.b32 %wg_holders, %wg_holders, %wg_r0;
-    mov.u32 %wg_skipped, 0;
-  wg_next_bits:
-    .pragma "nounroll";
-    add.u32 %wg_r0, %wg_skipped, %wg_rank;
-    mad.wide.u32 %wg_d0, %wg_r0, $(stride), %wg_stripe;
-    shr.u32 %wg_r1, %wg_split, %wg_r0;
-    and.b32 %wg_r1, %wg_r1, 1;
-    mad.wide.u32 %wg_d0, %wg_r1, 8, %wg_d0;
-    shr.u32 %wg_r1, %wg_ran, %wg_r0;
-    and.b32 %wg_r1, %wg_r1, 1;
-    setp.ne.u32 %wg_p0, %wg_r1, 0;
-    @%wg_p0 red.global.add.u64 [%wg_d0+$(offset)], 1;
-    add.u32 %wg_skipped, %wg_skipped, %wg_active;
-    setp.lt.u32 %wg_p0, %wg_skipped, $(count);
-    @%wg_p0 bra.uni wg_next_bits;
-    setp.ne.u32 %wg_p0, %wg_holders, 0;
-    @%wg_p0 bra.uni wg_next_holder;
-  wg_added:
+    shfl.sync.idx.b32 %wg_r0, $(history), %wg_r0, 31, $(mask);
+    or.b32 %wg_r1, %wg_r1, %wg_r0;
+    or.b32 $(history), $(history), %wg_r1;
+    setp.ne.u32 %wg_p0, $(history), %wg_r1;
+    vote.sync.ballot.b32 %wg_r0, %wg_p0, $(mask);
+    setp.ne.u32 %wg_p0, %wg_r0, 0;
+    bfind.u32 %wg_r0, %wg_r0;
+    @%wg_p0 bra.uni wg_unite;
+  wg_united:
     mov.u32 %wg_r0, 0;
   })";
 
-/// Outside loops a thread meets a branch at most once, so up to 32 of them can be counted in a bit each.
-void count_in_bits(FunctionEdit& edit, std::span<const ptx::InstructionId> branches, const Tally& all) {
-  const Tally bits(edit);
-  Rewritten& result = edit.whole.result;
-  edit.epilogue += expand(kAddBits, {{"ran", bits.times},
-                                     {"diverged", bits.divergent},
-                                     {"all_times", all.times},
-                                     {"all_divergent", all.divergent},
-                                     {"stride", sizeof(BranchCounts)},
-                                     {"offset", result.branch_offset(result.branches.size())},
-                                     {"count", branches.size()}});
-  for (std::size_t n = 0; n < branches.size(); ++n) {
-    edit.before(branches[n]) += judge(edit, branches[n]);
-    edit.before(branches[n]) +=
-        expand("@%wg_p0 or.b32 $(ran), $(ran), $(bit);\n@%wg_p1 or.b32 $(diverged), $(diverged), $(bit);",
-               {{"ran", bits.times}, {"diverged", bits.divergent}, {"bit", 1U << n}});
-    result.branches.push_back(branches[n]);
+/// Makes each lane note its way through a stretch: bit n of `history` if it took the nth branch, and bit n + 16 if it
+/// fell through. A lane assumes that it takes each branch that lies ahead, so only falling through costs an addition.
+void note_ways(FunctionEdit& edit, const std::vector<Stretch::Branch>& branches, const std::string& history) {
+  std::vector<std::uint32_t> if_taken(branches.size());
+  std::vector<std::uint32_t> if_not(branches.size());
+  std::uint32_t assumed = 0;
+  for (std::size_t n = branches.size(); n-- > 0;) {
+    if_taken[n] |= 1U << n;
+    if_not[n] |= 1U << (n + 16);
+    const std::optional<std::size_t> parent = branches[n].parent;
+    (parent ? (branches[n].if_taken ? if_taken : if_not)[*parent] : assumed) |= if_taken[n];
   }
+  edit.before(branches.front().id) += fmt::format("mov.u32 {}, {};\n", history, assumed);
+
+  ptx::InstructionId place = 0;
+  for (std::size_t n = 0; n < branches.size(); ++n) {
+    const ptx::InstructionId id = branches[n].id;
+    // The driver's compiler makes one branch of `a || b`, as long as nothing comes between the two.
+    const bool is_or = n > 0 && branches[n].parent == n - 1 && !branches[n].if_taken && branches[n - 1].id + 1 == id;
+    if (!is_or) place = id;
+    edit.before(place) += edit.copy_guard(id, is_or ? "%wg_p1" : "%wg_p0") +
+                          (is_or ? "or.pred %wg_p0, %wg_p0, %wg_p1;\n" : "") +
+                          fmt::format("@!%wg_p0 add.u32 {0}, {0}, {1};\n", history, if_not[n] - if_taken[n]);
+  }
+}
+
+/// A vote inside a short `if` would keep the driver's compiler from predicating it. So the lanes compare notes once, at
+/// the end of the stretch.
+void count_by_history(FunctionEdit& edit, BranchTallies& tallies, const Stretch& stretch) {
+  const std::string history = edit.add_register("b32", 0);
+  const std::string mask = edit.add_register("b32", 0);
+  edit.before(stretch.branches.front().id) += edit.find_mask(stretch.branches.front().id, mask);
+  note_ways(edit, stretch.branches, history);
+
+  std::map<ptx::LineId, std::pair<ptx::InstructionId, std::uint32_t>> lines;  // A branch of each, and the bits of all.
+  for (std::size_t n = 0; n < stretch.branches.size(); ++n) {
+    const ptx::InstructionId id = stretch.branches[n].id;
+    lines.try_emplace(edit.module.instructions[id].line, id, 0).first->second.second |= 1U << n;
+  }
+  std::string code = expand(kUniteHistories, {{"history", history}, {"mask", mask}}) + find_leader(mask, "%wg_p0");
+  for (const auto& [id, bits] : lines | std::views::values) {
+    code += expand(R"(shr.u32 %wg_r0, $(history), 16;
+      or.b32 %wg_r1, %wg_r0, $(history);
+      and.b32 %wg_r1, %wg_r1, $(bits);
+      popc.b32 %wg_r1, %wg_r1;
+      and.b32 %wg_r2, %wg_r0, $(history);
+      and.b32 %wg_r2, %wg_r2, $(bits);
+      popc.b32 %wg_r2, %wg_r2;)",
+                   {{"history", history}, {"bits", bits}});
+    code += tallies.add(id, "%wg_p0", {"%wg_r1", "%wg_r2"});
+  }
+  edit.before(stretch.join) += code;
 }
 
 }  // namespace
 
 void probe_branches(FunctionEdit& edit) {
-  std::vector<ptx::InstructionId> branches;
+  std::set<ptx::InstructionId> uncounted;
   for (const ptx::BasicBlock& block : edit.flow.blocks) {
-    if (is_conditional_branch(edit.module.instructions[block.end - 1])) branches.push_back(block.end - 1);
+    if (is_conditional_branch(edit.module.instructions[block.end - 1])) uncounted.insert(block.end - 1);
   }
-  if (branches.empty()) return;
+  const std::vector<Stretch> stretches = find_stretches(edit.module, edit.flow, kFewestInStretch);
+  const ptx::InstructionId first = edit.flow.blocks.front().end - 1;
+  const bool opens_alone = uncounted.contains(first) && is_sure(edit, first) &&
+                           (stretches.empty() || stretches.front().branches.front().id != first);
+  if (opens_alone) uncounted.erase(first);
 
-  const Tally all(edit);
-  const std::vector<ptx::InstructionId> in_loops = edit.hottest(branches, branches.size());
-  std::vector<ptx::InstructionId> once;
-  for (const ptx::InstructionId id : branches) {
-    const auto place = static_cast<std::size_t>(std::ranges::find(in_loops, id) - in_loops.begin());
-    if (place < std::min(in_loops.size(), kBranchesInRegisters)) {
-      count_in_registers(edit, id, all);
-    } else if (place == in_loops.size() && edit.module.instructions[id].line != ptx::kNoLine &&
-               !edit.whole.callees_exit()) {
-      once.push_back(id);
-    } else {
-      count_at_once(edit, id, all);
+  BranchTallies tallies(edit, {uncounted.begin(), uncounted.end()});
+  std::vector<ptx::InstructionId>& sure = edit.whole.result.sure_branches;
+  if (opens_alone) {
+    sure.push_back(first);
+    count_if_divergent(edit, tallies, first);
+  }
+  for (const Stretch& stretch : stretches) {
+    count_by_history(edit, tallies, stretch);
+    for (const Stretch::Branch& branch : stretch.branches) uncounted.erase(branch.id);
+  }
+  for (CountedLoop& loop : edit.loops) {
+    for (const std::uint32_t block : loop.shape.spine) {
+      const ptx::InstructionId id = edit.flow.blocks[block].end - 1;
+      if (uncounted.erase(id) != 0) count_by_turns(edit, tallies, loop, id);
     }
   }
-  std::span<const ptx::InstructionId> left(once);
-  for (std::size_t count = 0; (count = std::min<std::size_t>(left.size(), 32)) >= kFewestInBits;
-       left = left.subspan(count))
-    count_in_bits(edit, left.first(count), all);
-  for (const ptx::InstructionId id : left) count_at_once(edit, id, all);
-  edit.epilogue += expand("setp.ne.and.u32 %wg_p0, $(times), 0, %wg_leaving;", {{"times", all.times}}) +
-                   add_to_map(all.times, all.divergent);
+  for (const ptx::InstructionId id : uncounted) {
+    const bool host_counts = is_sure(edit, id);
+    if (host_counts) sure.push_back(id);
+    count_alone(edit, tallies, id, host_counts ? 0 : 1);
+  }
+  edit.epilogue += tallies.flush();
 }
 
 }  // namespace wg::gpu

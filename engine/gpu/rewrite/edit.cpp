@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/gpu/rewrite/snippets.hpp"
 #include "engine/trace/counters.hpp"
 
 namespace wg::gpu {
@@ -88,6 +89,7 @@ FunctionEdit::FunctionEdit(ModuleEdit& of, const ptx::Function& edited)
       module(of.module),
       function(edited),
       flow(ptx::control_flow(module, function)),
+      uniformity(module, function, flow),
       bare_exit(find_bare_exit(whole, function, flow)),
       declarations_(find_declarations(module, function)) {}
 
@@ -111,6 +113,11 @@ std::string FunctionEdit::find_counters(ptx::InstructionId id, std::string_view 
   return fmt::format("mad.wide.u32 {}, %wg_caller, {}, %wg_stripe;\n", to, sizeof(Counters));
 }
 
+std::string FunctionEdit::find_mask(ptx::InstructionId id, std::string_view to) const {
+  if (uniformity.is_whole(flow.block_of(id))) return fmt::format("mov.b32 {}, %wg_warp;\n", to);
+  return fmt::format("activemask.b32 {};\n", to);
+}
+
 std::string FunctionEdit::copy_guard(ptx::InstructionId id, std::string_view to) const {
   const auto& guard = module.instructions[id].guard;
   if (!guard) return fmt::format("mov.pred {}, 1;\n", to);
@@ -118,11 +125,8 @@ std::string FunctionEdit::copy_guard(ptx::InstructionId id, std::string_view to)
 }
 
 std::string FunctionEdit::if_any(std::string_view predicate, const std::string& code) {
-  return expand(R"(activemask.b32 %wg_r3;
-    vote.sync.any.pred %wg_p3, $(predicate), %wg_r3;
-    @!%wg_p3 bra.uni wg_skip_$(n);
-    $(code)wg_skip_$(n):)",
-                {{"predicate", predicate}, {"code", code}, {"n", names_++}});
+  const std::string label = fmt::format("wg_skip_{}", names_++);
+  return skip_unless_any(predicate, label) + code + label + ":\n";
 }
 
 std::string FunctionEdit::add_register(std::string_view type, const Text& initial) {
@@ -131,22 +135,20 @@ std::string FunctionEdit::add_register(std::string_view type, const Text& initia
   return name;
 }
 
-std::vector<ptx::InstructionId> FunctionEdit::hottest(std::vector<ptx::InstructionId> candidates,
-                                                      std::size_t count) const {
+std::vector<ptx::InstructionId> FunctionEdit::hottest(std::vector<ptx::InstructionId> candidates) const {
   if (whole.callees_exit()) return {};
-  std::set<std::pair<std::uint32_t, std::uint32_t>> loops;  // Each is one stretch of ranks.
+  std::set<std::pair<std::uint32_t, std::uint32_t>> spans;  // Of each loop's ranks.
   for (const ptx::BasicBlock& block : flow.blocks) {
     for (const ptx::Edge& edge : block.successors) {
-      if (edge.closes_loop) loops.emplace(flow.blocks[edge.block].rank, edge.rank);
+      if (edge.closes_loop) spans.emplace(flow.blocks[edge.block].rank, edge.rank);
     }
   }
   const auto depth = [&](ptx::InstructionId id) {
     const std::uint32_t rank = flow.blocks[flow.block_of(id)].rank;
-    return std::ranges::count_if(loops, [&](const auto& loop) { return loop.first <= rank && rank < loop.second; });
+    return std::ranges::count_if(spans, [&](const auto& loop) { return loop.first <= rank && rank < loop.second; });
   };
   std::erase_if(candidates, [&](ptx::InstructionId id) { return depth(id) == 0; });
   std::ranges::stable_sort(candidates, std::greater{}, depth);
-  candidates.resize(std::min(count, candidates.size()));
   return candidates;
 }
 

@@ -8,7 +8,9 @@
 
 #include "engine/gpu/rewrite/call_graph.hpp"
 #include "engine/gpu/rewrite/rewrite.hpp"
+#include "engine/gpu/rewrite/structure.hpp"
 #include "engine/gpu/rewrite/text.hpp"
+#include "engine/gpu/rewrite/uniformity.hpp"
 #include "engine/ptx/control_flow.hpp"
 
 namespace wg::gpu {
@@ -31,18 +33,35 @@ struct ModuleEdit {
   bool callees_exit() const;
 };
 
+inline constexpr unsigned kTurnsBetweenStops = 256;
+
+/// A simple loop, in which each lane counts its own turns. What the warp did is worked out as lanes leave.
+struct CountedLoop {
+  SimpleLoop shape;
+  std::string turns;    ///< A register: the turns that the lane has begun since it entered.
+  std::string company;  ///< A register: the lanes that began its latest turn.
+  /// Runs as lanes leave. %wg_leavers holds those that left on the same turn, and %wg_leads is set in the lowest of
+  /// them. So is %wg_saw_all, if none stayed behind.
+  std::string on_leaving;
+  /// Runs at the start of each turn whose number has none of the bits of `period`.
+  std::string now_and_then;
+  std::string period = std::to_string(kTurnsBetweenStops - 1);
+};
+
 /// Changes to the body of one function.
 ///
 /// Added code must leave the lanes' masks alone. So it is predicated, or lies behind a branch that all active lanes
-/// take together. Until a fault is met it has no volatile load and no atomic with a result: the driver's compiler takes
-/// those for signs of a spin loop, and lets the lanes around them go on without waiting for each other.
+/// take together, or skips some atomics as its thread ends. Until a fault is met it has no volatile load and no atomic
+/// with a result: the driver's compiler takes those for signs of a spin loop, and lets the lanes around them go on
+/// without waiting for each other.
 ///
 /// It can use these registers:
 ///   %wg_thread                  the thread's number in the launch, 32 for each warp
+///   %wg_warp                    in a kernel, the lanes that started it
 ///   %wg_stripe                  the warp's copy of the counters
 ///   %wg_caller, %wg_depth       the line that called this function, and the calls below the kernel
 ///   %wg_stack_begin, _end       the span of the local variables of this function and its callers
-///   %wg_p0-3, _r0-3, _d0-3      predicates, 32 bits and 64 bits, of which nothing lasts from one piece to the next
+///   %wg_p0-2, _r0-3, _d0-3      predicates, 32 bits and 64 bits, of which nothing lasts from one piece to the next
 class FunctionEdit {
  public:
   FunctionEdit(ModuleEdit& of, const ptx::Function& edited);
@@ -51,10 +70,12 @@ class FunctionEdit {
   const ptx::Module& module;
   const ptx::Function& function;
   const ptx::ControlFlow flow;
+  const Uniformity uniformity;
   /// A kernel's only way out, if that is a `ret` alone. The driver's compiler turns a branch to it into an exit. Code
   /// there would make the lanes wait for each other instead, so it stays empty.
   const std::optional<std::uint32_t> bare_exit;
 
+  std::vector<CountedLoop> loops;
   std::string prologue;
   std::string epilogue;  ///< Runs on each way out. It must affect only the lanes for which %wg_leaving holds.
 
@@ -68,15 +89,17 @@ class FunctionEdit {
   std::string line_of(ptx::InstructionId id) const;
   /// Sets `to` to the address of that line's Counters in the warp's stripe.
   std::string find_counters(ptx::InstructionId id, std::string_view to) const;
+  /// Sets `to` to the lanes that are active at the instruction.
+  std::string find_mask(ptx::InstructionId id, std::string_view to) const;
   /// Sets a predicate to whether the instruction's guard lets it run.
   std::string copy_guard(ptx::InstructionId id, std::string_view to) const;
-  /// Code that the active lanes run together if `predicate` holds for any of them. Overwrites %wg_p3 and %wg_r3.
+  /// Code that the active lanes run together if `predicate` holds for any of them.
   std::string if_any(std::string_view predicate, const std::string& code);
   /// A new register of the function, which starts as `initial`.
   std::string add_register(std::string_view type, const Text& initial);
 
-  /// The instructions, out of `candidates`, that lie in the deepest loops. Their probes count in registers.
-  std::vector<ptx::InstructionId> hottest(std::vector<ptx::InstructionId> candidates, std::size_t count) const;
+  /// The instructions, out of `candidates`, that lie in loops, the deepest first. Their probes count in registers.
+  std::vector<ptx::InstructionId> hottest(std::vector<ptx::InstructionId> candidates) const;
 
   /// The variables that the prologue can name.
   bool declared_first(const ptx::Variable& variable) const;

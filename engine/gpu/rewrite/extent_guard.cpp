@@ -12,12 +12,9 @@ namespace {
 
 /// Runs `code` if %here holds in any lane, and adds the lanes that it leaves in %here to %ok.
 std::string for_space(std::string_view space, const std::string& code) {
-  return expand(R"(vote.sync.any.pred %any, %here, %mask;
-    @!%any bra.uni not_$(space);
-    xor.pred %on, %on, %here;
-    $(code)or.pred %ok, %ok, %here;
-  not_$(space):)",
-                {{"space", space}, {"code", code}});
+  const std::string label = fmt::format("not_{}", space);
+  return skip_unless_any("%here", label) + "xor.pred %on, %on, %here;\n" + code + "or.pred %ok, %ok, %here;\n" + label +
+         ":\n";
 }
 
 std::string for_window(std::string_view space, const std::string& code) {
@@ -45,32 +42,23 @@ const Helper& extent_helper(ModuleEdit& edit, const Access& access) {
                       {{"pred", "on"},
                        {"b64", "address"},
                        {"b64", "base"},
-                       {"b64", "size"},
+                       {"b64", "room"},
                        {"b32", "place"},
                        {"b32", "instruction"},
                        {"b32", "line"}},
                       {"pred", "ok"}};
   return edit.helpers.define(helper, [&] {
-    const Report fault{"%bad", "%cause", "%place", "%instruction", "%line", {"%offset", "%size", "%base"}};
-    return expand(R"(.reg .pred %inside, %bad, %any;
-      .reg .b32 %low, %mask, %cause;
-      .reg .b64 %offset, %room;
-      sub.u64 %offset, %address, %base;
-      setp.lt.u64 %inside, %offset, %size;
-      sub.u64 %room, %size, %offset;
-      setp.ge.and.u64 %inside, %room, $(size), %inside;
-      cvt.u32.u64 %low, %address;
-      and.b32 %low, %low, $(size_mask);
-      setp.eq.and.u32 %ok, %low, 0, %inside;
+    const Report fault{"%bad", "%cause", "%place", "%instruction", "%line", {"%offset", "%room", "%base"}};
+    return expand(R"(.reg .pred %inside, %aligned, %bad;
+      .reg .b32 %cause;
+      .reg .b64 %offset;
+      $(check_bounds)and.pred %ok, %inside, %aligned;
       and.pred %ok, %ok, %on;
       xor.pred %bad, %ok, %on;
-      activemask.b32 %mask;
-      vote.sync.any.pred %any, %bad, %mask;
-      @!%any bra.uni done;
-      selp.u32 %cause, $(misaligned), $(outside), %inside;
+      $(skip)selp.u32 %cause, $(misaligned), $(outside), %inside;
       $(report)done:)",
-                  {{"size", access.size},
-                   {"size_mask", access.size - 1},
+                  {{"check_bounds", check_bounds(access.size - 1)},
+                   {"skip", skip_unless_any("%bad", "done")},
                    {"misaligned", code_of(Cause::MisalignedInExtent, access.kind)},
                    {"outside", code_of(Cause::OutsideExtent, access.kind)},
                    {"report", report(edit.helpers, fault)}});
@@ -140,12 +128,7 @@ const Helper& generic_helper(ModuleEdit& edit, const Access& access) {
                        {"b64", "counters"}},
                       {"pred", "ok"}};
   return edit.helpers.define(helper, [&] {
-    std::string code = R"(.reg .pred %here, %any;
-      .reg .b32 %mask;
-      .reg .b64 %inner;
-      activemask.b32 %mask;
-      mov.pred %ok, 0;
-    )";
+    std::string code = ".reg .pred %here;\n.reg .b64 %inner;\nmov.pred %ok, 0;\n";
     code += for_window(
         "shared",
         "cvta.to.shared.u64 %inner, %address;\n" +

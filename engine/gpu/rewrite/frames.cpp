@@ -104,12 +104,13 @@ std::string signature(const ptx::Function& function, bool is_prototype) {
 
 void open_frame(FunctionEdit& edit) {
   std::string& code = edit.prologue;
-  code += ".reg .pred %wg_p<4>, %wg_leaving;\n.reg .b32 %wg_r<4>, %wg_passed;\n.reg .b64 %wg_d<4>, %wg_stripe;\n";
+  code += ".reg .pred %wg_p<3>, %wg_leaving;\n.reg .b32 %wg_r<4>, %wg_passed;\n.reg .b64 %wg_d<4>, %wg_stripe;\n";
   for (const auto& [type, name] : kFrame) {
     code += fmt::format(".reg .{} %{};\n", type, name);
     if (!edit.function.is_kernel) code += fmt::format("ld.param.{0} %{1}, [{1}];\n", type, name);
   }
   if (edit.function.is_kernel) {
+    if (edit.whole.result.probes != Probes{.guards = true}) code += ".reg .b32 %wg_warp;\nactivemask.b32 %wg_warp;\n";
     code += find_thread("%wg_thread") + expand(R"(mov.u32 %wg_caller, $(no_line);
       mov.u32 %wg_depth, 0;
       mov.u64 %wg_stack_begin, -1;
@@ -118,13 +119,7 @@ void open_frame(FunctionEdit& edit) {
   } else {
     code += "add.u32 %wg_depth, %wg_depth, 1;\n";
   }
-  code += expand(R"(cvt.u32.u64 %wg_r0, %wg_thread;
-    shr.u32 %wg_r0, %wg_r0, 5;
-    ld.const.u32 %wg_r1, $(launch.stripe_mask);
-    and.b32 %wg_r0, %wg_r0, %wg_r1;
-    ld.const.u32 %wg_r1, $(launch.stripe_bytes);
-    ld.const.u64 %wg_stripe, $(launch.stripes);
-    mad.wide.u32 %wg_stripe, %wg_r0, %wg_r1, %wg_stripe;)");
+  code += find_stripe();
 
   if (!edit.whole.result.probes.guards) return;
   for (std::uint32_t index = 0; index < edit.function.variables.size(); ++index) {
@@ -177,9 +172,12 @@ void close_frame(FunctionEdit& edit) {
     const ptx::InstructionId id = block.end - 1;
     const ptx::Instruction& last = edit.module.instructions[id];
     const bool returns = (last.opcode == "ret" || last.opcode == "exit") && index != edit.bare_exit;
-    if (returns || (last.opcode == "bra" && block.successors.front().block == edit.bare_exit))
-      edit.before(id) +=
-          last.guard ? edit.copy_guard(id, "%wg_leaving") + edit.if_any("%wg_leaving", edit.epilogue) : always;
+    if (returns || (last.opcode == "bra" && block.successors.front().block == edit.bare_exit)) {
+      // Few lanes leave by a kernel's opening test, or on any one turn of a loop. There it pays to skip the epilogue.
+      const bool is_rare = index == 0 || !edit.hottest({id}).empty();
+      const std::string if_leaving = is_rare ? edit.if_any("%wg_leaving", edit.epilogue) : edit.epilogue;
+      edit.before(id) += last.guard ? edit.copy_guard(id, "%wg_leaving") + if_leaving : always;
+    }
     if (index + 1 == edit.bare_exit && (last.guard || !ptx::ends_block(last))) edit.after(id) += always;
   }
 }

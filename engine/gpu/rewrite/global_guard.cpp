@@ -23,12 +23,8 @@ constexpr std::string_view kSearch = R"(
     mad.wide.u32 %entry, %index, $(region.bytes), %table;)";
 
 constexpr std::string_view kJudge = R"(
-    cvt.u64.u32 %wide, %size;
     ld.global.v2.u64 {%base, %room}, [%entry];
-    sub.u64 %offset, %address, %base;
-    setp.lt.u64 %inside, %offset, %room;
-    sub.u64 %room, %room, %offset;
-    setp.ge.and.u64 %inside, %room, %wide, %inside;
+    $(check_bounds)
     mul.lo.u32 %found, %index, $(region.bytes);
     and.pred %p, %inside, %on;
     @%p st.global.u32 [%hint], %found;
@@ -42,15 +38,11 @@ constexpr std::string_view kJudge = R"(
     setp.lt.and.u64 %p, %address, %room, %p;
     or.pred %inside, %inside, %p;
     $(grid_barrier)
-    sub.u64 %wide, %wide, 1;
-    and.b64 %wide, %wide, %address;
-    setp.eq.and.u64 %p, %wide, 0, %inside;
+    and.pred %p, %inside, %aligned;
     selp.u32 %found, %found, -1, %p;
     not.pred %p, %p;
     and.pred %on, %on, %p;
-    activemask.b32 %mask;
-    vote.sync.any.pred %p, %on, %mask;
-    @!%p bra.uni done;
+    $(skip)
 
     ld.global.u64 %room, [%entry+$(region.end)];
     ld.global.u64 %base, [%entry+$(region.bytes)];
@@ -83,20 +75,22 @@ const Helper& locate_helper(ModuleEdit& edit) {
   const Helper helper{"__wg_locate",
                       {{"pred", "on"},
                        {"b64", "address"},
-                       {"b32", "size"},
+                       {"b64", "size_mask"},
                        {"b32", "kind"},
                        {"b64", "hint"},
                        {"b32", "instruction"},
                        {"b32", "line"}},
                       {"b32", "found"}};
   return helpers.define(helper, [&] {
-    return R"(.reg .pred %p, %inside;
-      .reg .b32 %count, %step, %index, %probe, %mask, %cause;
-      .reg .b64 %table, %entry, %base, %room, %offset, %wide;)" +
+    return R"(.reg .pred %p, %inside, %aligned;
+      .reg .b32 %count, %step, %index, %probe, %cause;
+      .reg .b64 %table, %entry, %base, %room, %offset;)" +
            expand(kSearch) +
            expand(
                kJudge,
-               {{"grid_barrier", edit.any(reads_grid_barrier) ? kAllowGridBarrier : ""},
+               {{"check_bounds", check_bounds("%size_mask")},
+                {"skip", skip_unless_any("%on", "done")},
+                {"grid_barrier", edit.any(reads_grid_barrier) ? kAllowGridBarrier : ""},
                 {"misaligned", code_of(Cause::MisalignedInRegion)},
                 {"outside", code_of(Cause::OutsideRegion)},
                 {"report", report(helpers, {"%on", "%cause", "%index", "%instruction", "%line", {"%address", 0, 0}})}});
@@ -105,34 +99,45 @@ const Helper& locate_helper(ModuleEdit& edit) {
 
 /// An instruction nearly always reaches the region that it reached last, so that one is tried before any search.
 constexpr std::string_view kGuard = R"(
-    .reg .pred %miss, %any;
-    .reg .b32 %mask, %found, %located, %low;
+    .reg .pred %inside, %aligned, %miss;
+    .reg .b32 %found, %located;
     .reg .b64 %hint_at, %table, %entry, %base, %room, %offset;
     ld.const.u64 %hint_at, $(launch.hints);
     mad.wide.u32 %hint_at, %hint, 4, %hint_at;
-    ld.global.u32 %found, [%hint_at];
     ld.const.u64 %table, $(launch.regions);
+    ld.global.u32 %found, [%hint_at];
     mad.wide.u32 %entry, %found, 1, %table;
     ld.global.v2.u64 {%base, %room}, [%entry];
-    sub.u64 %offset, %address, %base;
-    setp.ge.u64 %miss, %offset, %room;
-    sub.u64 %offset, %room, %offset;
-    setp.lt.or.u64 %miss, %offset, $(size), %miss;
-    cvt.u32.u64 %low, %address;
-    and.b32 %low, %low, $(size_mask);
-    setp.ne.or.u32 %miss, %low, 0, %miss;
+    $(check_bounds)and.pred %miss, %inside, %aligned;
+    not.pred %miss, %miss;
     and.pred %miss, %miss, %on;
     mov.pred %ok, %on;
-    activemask.b32 %mask;
-    vote.sync.any.pred %any, %miss, %mask;
-    @!%any bra.uni known;
-    $(locate)setp.ne.and.u32 %ok, %located, -1, %on;
+    $(skip)$(locate)setp.ne.and.u32 %ok, %located, -1, %on;
     selp.u32 %found, %located, 0, %ok;
     mad.wide.u32 %entry, %found, 1, %table;
     ld.global.v2.u64 {%base, %room}, [%entry];
   known:)";
 
 }  // namespace
+
+std::string unless_in_argument(unsigned argument, const Access& access, const std::string& code) {
+  return expand(R"({
+    .reg .pred %inside, %aligned;
+    .reg .b64 %address, %base, %room, %offset;
+    mov.u64 %address, %wg_d0;
+    ld.const.v2.u64 {%base, %room}, [$(launch)+$(at)];
+    $(check_bounds)and.pred %inside, %inside, %aligned;
+    not.pred %inside, %inside;
+    and.pred %inside, %inside, %wg_p0;
+    $(skip)$(code)wg_in_argument:
+    mov.u32 %wg_r0, 0;
+  })",
+                {{"launch", kLaunchVariable},
+                 {"at", offsetof(LaunchData, arguments) + argument * sizeof(ArgumentRegion)},
+                 {"check_bounds", check_bounds(access.size - 1)},
+                 {"skip", skip_unless_any("%inside", "wg_in_argument")},
+                 {"code", code}});
+}
 
 const Helper& global_helper(ModuleEdit& edit, const Access& access) {
   const Helper helper{"__wg_global_" + access.name(),
@@ -146,9 +151,11 @@ const Helper& global_helper(ModuleEdit& edit, const Access& access) {
                       {"pred", "ok"}};
   return edit.helpers.define(helper, [&] {
     const std::string locate = locate_helper(edit).call(
-        {"%miss", "%address", access.size, code_of(Cause::None, access.kind), "%hint_at", "%instruction", "%line"},
+        {"%miss", "%address", access.size - 1, code_of(Cause::None, access.kind), "%hint_at", "%instruction", "%line"},
         "%located");
-    return expand(kGuard, {{"size", access.size}, {"size_mask", access.size - 1}, {"locate", locate}}) +
+    return expand(kGuard, {{"check_bounds", check_bounds(access.size - 1)},
+                           {"skip", skip_unless_any("%miss", "known")},
+                           {"locate", locate}}) +
            (edit.result.probes.memory ? probe_global(edit, access) : "");
   });
 }

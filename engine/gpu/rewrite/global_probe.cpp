@@ -8,7 +8,7 @@
 #include "engine/trace/counters.hpp"
 #include "engine/trace/counting.hpp"
 
-// This code follows the guard, which leaves %ok, the active lanes in %mask, and the region in %entry, %base and %room.
+// This code follows the guard, which leaves %ok, and the region in %entry, %base and %room.
 
 namespace wg::gpu {
 namespace {
@@ -45,11 +45,13 @@ std::string count_traffic(const Access& access) {
 std::string add_heat(const Access& access) {
   std::string code = expand(R"(ld.global.u32 %key, [%entry+$(region.heat_shift)];
     shr.u64 %wide, %offset, %key;
-    mad.lo.u64 %at, %wide, 8, %heat;)");
-  code += group_by("%at", 3) + "popc.b32 %peers, %peers;\n";
+    mad.lo.u64 %at, %wide, 4, %heat;)");
+  code += group_by("%at", 2) + "popc.b32 %peers, %peers;\n";
   if (access.kind != AccessKind::Store) code += "@%first red.global.add.u32 [%at], %peers;\n";
-  if (access.kind != AccessKind::Load) code += "@%first red.global.add.u32 [%at+4], %peers;\n";
-  return code;
+  if (access.kind == AccessKind::Load) return code;
+  return code + expand(R"(ld.global.u32 %key, [%entry+$(region.write_heat)];
+    mad.wide.u32 %at, %key, 1, %at;
+    @%first red.global.add.u32 [%at], %peers;)");
 }
 
 /// Sets %p unless the lane `%key` has an address in the same region that `compare`s with this lane's.
@@ -131,9 +133,10 @@ std::string count_atomic() {
 
 std::string probe_global(const ModuleEdit& edit, const Access& access) {
   std::string code = expand(R"(.reg .pred %counted, %first, %p;
-    .reg .b32 %lanes, %peers, %key, %high, %sectors, %lines, %bytes, %constant;
+    .reg .b32 %mask, %lanes, %peers, %key, %low, %high, %sectors, %lines, %bytes, %constant;
     .reg .b64 %wide, %at, %heat;
     sub.u64 %offset, %address, %base;
+    activemask.b32 %mask;
     ld.global.u32 %constant, [%entry+$(region.is_constant)];
     ld.global.u64 %heat, [%entry+$(region.heat)];
     setp.eq.and.u32 %counted, %constant, 0, %ok;)");

@@ -13,8 +13,17 @@ namespace wg::gpu {
 inline constexpr const char* kLaunchVariable = "__wg_launch";
 inline constexpr const char* kAddressesVariable = "__wg_addresses";
 
+/// The region that a pointer argument points into; empty if there is none.
+struct alignas(16) ArgumentRegion {
+  Address base = 0;
+  std::uint64_t size = 0;
+};
+
 /// The constant variable kLaunchVariable.
 struct LaunchData {
+  static constexpr std::size_t kArguments = 16;
+  std::array<ArgumentRegion, kArguments> arguments{};
+
   std::uint64_t block_stride = 0;  ///< Threads of a block, rounded up to whole warps.
 
   Address control = 0;
@@ -28,13 +37,13 @@ struct LaunchData {
   std::uint64_t stack_budget = 0;
 
   /// Copies of all counters, which the warps share out so that their atomics don't queue at one address.
-  /// Each has a Counters for each line and for no line, then the BranchCounts and then the RunCounts.
+  /// Each has a Counters for each line and for no line, and then the RunCounts.
   Address stripes = 0;
   std::uint64_t stripe_mask = 0;
   std::uint64_t stripe_bytes = 0;
   Address divergence = 0;  ///< DivergenceMap::Bucket
   std::uint64_t bucket_shift = 0;
-  Address visits = 0;  ///< Visit, for each warp and for each run and line; null if they don't fit.
+  Address visits = 0;  ///< Visit, for each warp and each of its slots; null if they don't fit.
   std::uint64_t visits_per_warp = 0;
   Address last_stores = 0;  ///< An Address for each thread.
   std::uint64_t last_store_count = 0;
@@ -92,11 +101,12 @@ struct alignas(64) RegionEntry {
   /// A byte for each 2^Rewritten::mark_shift that were stored to, counted from `base` rounded down to 16.
   /// This and the next two are null if there was no room for them.
   Address marks = 0;
-  Address heat = 0;    ///< HeatCell
+  Address heat = 0;    ///< 32 bits for each cell: its reads, and `write_heat` bytes further on its writes.
   Address ranges = 0;  ///< BlockRanges
   std::uint32_t heat_shift = 0;
   std::uint32_t is_constant = 0;
   std::uint32_t touched = 0;
+  std::uint32_t write_heat = 0;
 };
 
 struct SurfaceEntry {
@@ -104,11 +114,6 @@ struct SurfaceEntry {
   std::uint32_t row_bytes = 0;
   std::uint32_t rows = 0;
   std::uint32_t planes = 0;
-};
-
-struct HeatCell {
-  std::uint32_t reads = 0;
-  std::uint32_t writes = 0;
 };
 
 struct BlockRanges {
@@ -121,12 +126,6 @@ struct BlockRanges {
 struct RunCounts {
   std::uint64_t times = 0;
   std::uint64_t idle_lanes = 0;  ///< Mostly zero, which saves an atomic.
-};
-
-/// One or the other grows, which saves an atomic.
-struct BranchCounts {
-  std::uint64_t uniform = 0;
-  std::uint64_t divergent = 0;
 };
 
 struct Visit {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <set>
 
 #include "engine/gpu/rewrite/passes.hpp"
@@ -6,6 +8,9 @@
 
 namespace wg::gpu {
 namespace {
+
+/// So many blocks of a kernel without loops or calls end within milliseconds. Waiting for the flag would double that.
+constexpr std::uint64_t kBriefBlocks = 1 << 16;
 
 /// The flag is kept out of L1, which would hold on to an old value.
 std::string exit_if_stopped() {
@@ -22,28 +27,35 @@ std::string exit_if_stopped() {
 
 std::string now_and_then_exit_if_stopped(const std::string& turns) {
   return expand(R"(add.u32 $(turns), $(turns), 1;
-    and.b32 %wg_r0, $(turns), 255;
+    and.b32 %wg_r0, $(turns), $(period);
     setp.eq.u32 %wg_p0, %wg_r0, 0;)",
-                {{"turns", turns}}) +
+                {{"turns", turns}, {"period", kTurnsBetweenStops - 1}}) +
          exit_if_stopped();
 }
 
 }  // namespace
 
 void add_stops(FunctionEdit& edit) {
+  std::set<ptx::InstructionId> headers;
+  for (const ptx::BasicBlock& block : edit.flow.blocks) {
+    for (const ptx::Edge& edge : block.successors) {
+      if (edge.closes_loop) headers.insert(edit.flow.blocks[edge.block].first);
+    }
+  }
   if (edit.function.is_kernel) {
-    edit.prologue += "mov.pred %wg_p0, 1;\n" + exit_if_stopped();
+    const bool is_brief = headers.empty() && edit.whole.calls.reached.size() == 1;
+    edit.prologue += is_brief ? find_block("%wg_d0") + fmt::format("setp.ge.u64 %wg_p0, %wg_d0, {};\n", kBriefBlocks)
+                              : "mov.pred %wg_p0, 1;\n";
+    edit.prologue += exit_if_stopped();
     edit.epilogue += find_thread_in_block("%wg_r0") + expand(R"(setp.eq.and.u32 %wg_p0, %wg_r0, 0, %wg_leaving;
       ld.const.u64 %wg_d0, $(launch.control);
       @%wg_p0 red.global.add.u64 [%wg_d0+$(control.blocks_done)], 1;)");
   }
-
-  std::set<std::uint32_t> headers;
-  for (const ptx::BasicBlock& block : edit.flow.blocks) {
-    for (const ptx::Edge& edge : block.successors) {
-      if (edge.closes_loop) headers.insert(edge.block);
-    }
+  for (CountedLoop& loop : edit.loops) {
+    headers.erase(loop.shape.header);
+    loop.now_and_then += "mov.pred %wg_p0, 1;\n" + exit_if_stopped();
   }
+
   const auto index = static_cast<std::uint32_t>(&edit.function - edit.module.functions.data());
   const bool may_recurse = edit.whole.calls.recursive && edit.whole.calls.callers.contains(index);
   if (headers.empty() && !may_recurse) return;
@@ -53,8 +65,7 @@ void add_stops(FunctionEdit& edit) {
   const std::string turns = edit.add_register("b32", edit.function.is_kernel ? "0" : "%clock");
   if (may_recurse)
     edit.prologue += expand("shr.u32 $(turns), $(turns), 4;", {{"turns", turns}}) + now_and_then_exit_if_stopped(turns);
-  for (const std::uint32_t header : headers)
-    edit.before(edit.flow.blocks[header].first) += now_and_then_exit_if_stopped(turns);
+  for (const ptx::InstructionId header : headers) edit.before(header) += now_and_then_exit_if_stopped(turns);
 }
 
 void probe_placement(FunctionEdit& edit) {

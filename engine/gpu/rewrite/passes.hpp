@@ -10,10 +10,15 @@ namespace wg::gpu {
 
 /// Declares the registers that FunctionEdit promises, and sets them from the launch or from added parameters.
 void open_frame(FunctionEdit& edit);
+/// Fills FunctionEdit::loops.
+void open_loops(FunctionEdit& edit);
 /// Lets Stop end loops and recursion, and reports finished blocks.
 void add_stops(FunctionEdit& edit);
 void probe_placement(FunctionEdit& edit);
 void probe_runs(FunctionEdit& edit);
+void probe_branches(FunctionEdit& edit);
+/// Puts each loop's `on_leaving` on its way out.
+void close_loops(FunctionEdit& edit);
 /// Makes the code use the original module's variables and function pointers.
 void relocate_symbols(FunctionEdit& edit);
 /// Guards each load, store and atomic, and probes it if that is wanted.
@@ -23,7 +28,6 @@ void guard_surfaces(FunctionEdit& edit);
 void guard_traps(FunctionEdit& edit);
 /// Hands the frame on to each callee, and aims indirect calls at the rewritten functions.
 void rewrite_calls(FunctionEdit& edit);
-void probe_branches(FunctionEdit& edit);
 /// Puts the epilogue on each way out.
 void close_frame(FunctionEdit& edit);
 /// Moves the stores of arguments and results down to their call or return. Where added code puts a branch between two

@@ -1,12 +1,9 @@
 #include "engine/gpu/rewrite/rewrite.hpp"
 
-#include <algorithm>
-
 #include "engine/base/error.hpp"
 #include "engine/gpu/rewrite/layout.hpp"
 #include "engine/gpu/rewrite/passes.hpp"
 #include "engine/trace/counters.hpp"
-#include "engine/trace/counting.hpp"
 
 namespace wg::gpu {
 namespace {
@@ -20,7 +17,7 @@ std::string_view head_line(const ptx::Module& module, std::string_view directive
 }
 
 std::string declare_variables(const ModuleEdit& edit) {
-  std::string text = fmt::format(".visible .const .align 8 .b8 {}[{}];\n.visible .const .align 8 .u64 {}[{}];\n",
+  std::string text = fmt::format(".visible .const .align 16 .b8 {}[{}];\n.visible .const .align 8 .u64 {}[{}];\n",
                                  kLaunchVariable, sizeof(LaunchData), kAddressesVariable, address_count(edit.module));
   for (const auto& [variable, name] : edit.shared) {
     text += fmt::format("{}.shared .align {} .b8 {}[{}];\n", variable->size == 0 ? ".extern " : "", variable->alignment,
@@ -33,9 +30,12 @@ std::string rewrite_function(ModuleEdit& whole, const ptx::Function& function) {
   const Probes probes = whole.result.probes;
   FunctionEdit edit(whole, function);
   open_frame(edit);
+  open_loops(edit);
   if (probes.guards) add_stops(edit);
   if (probes.placement) probe_placement(edit);
   if (probes.instructions) probe_runs(edit);
+  if (probes.divergence) probe_branches(edit);
+  close_loops(edit);
   relocate_symbols(edit);
   if (probes.guards) {
     guard_accesses(edit);
@@ -43,13 +43,16 @@ std::string rewrite_function(ModuleEdit& whole, const ptx::Function& function) {
     guard_traps(edit);
   }
   rewrite_calls(edit);
-  if (probes.divergence) probe_branches(edit);
   close_frame(edit);
   gather_parameter_stores(edit);
 
   if (!function.is_kernel) return fmt::format(".func {}\n{}\n\n", signature(function), edit.body());
   return fmt::format(".visible .entry {}{}{}\n\n", function.name,
                      whole.module.text_of({function.parameter_list.begin, function.body.begin}), edit.body());
+}
+
+bool counts_for_caller(const ptx::Module& module, const ptx::Instruction& instruction) {
+  return instruction.line == ptx::kNoLine && !module.functions[instruction.function].is_kernel;
 }
 
 /// The driver cannot tell how deep such calls go. Beyond the variables there is room for some dozens of frames.
@@ -68,11 +71,8 @@ void plan_stack(ModuleEdit& edit) {
 
 }  // namespace
 
-std::uint64_t Rewritten::branch_offset(std::size_t branch) const {
-  return (lines + 1) * sizeof(Counters) + branch * sizeof(BranchCounts);
-}
 std::uint64_t Rewritten::run_offset(std::size_t run) const {
-  return branch_offset(most_branches) + run * sizeof(RunCounts);
+  return (lines + 1) * sizeof(Counters) + run * sizeof(RunCounts);
 }
 std::uint64_t Rewritten::stripe_bytes() const { return run_offset(runs.size()); }
 
@@ -85,11 +85,7 @@ Rewritten rewrite(const ptx::Module& module, const std::string& entry, Probes pr
   edit.result.lines = static_cast<std::uint32_t>(module.lines.size());
   edit.result.unoptimized = head_line(module, ".target").find("debug") != std::string_view::npos;
   edit.result.mark_shift = find_mark_shift(edit);
-  for (const std::uint32_t index : edit.calls.reached) {
-    const auto first = module.instructions.begin();
-    edit.result.most_branches += std::count_if(first + module.functions[index].first,
-                                               first + module.functions[index].end, is_conditional_branch);
-  }
+  if (edit.any(counts_for_caller)) edit.result.caller_slots = edit.result.lines + 1;
   plan_stack(edit);
   collect_shared_variables(edit);
 

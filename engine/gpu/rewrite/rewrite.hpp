@@ -43,8 +43,10 @@ struct Rewritten {
   std::uint32_t lines = 0;  ///< In the original. As a line's number, it stands for none.
   std::vector<Run> runs;
   std::optional<Run> last_run;  ///< A bare `ret` that ends every thread. It has no probe.
-  std::vector<ptx::InstructionId> branches;
-  std::size_t most_branches = 0;  ///< Also those that count for the calling line, which `branches` leaves out.
+  /// Each warp meets these branches once, so their probes count only where they diverge.
+  std::vector<ptx::InstructionId> sure_branches;
+  /// A warp has a Visit for each line that may have called code without lines of its own, and then one for each run.
+  std::uint32_t caller_slots = 0;
   std::vector<Extent> extents;
   std::uint32_t hints = 0;
   std::uint32_t mark_shift = 0;
@@ -53,7 +55,6 @@ struct Rewritten {
 
   /// Offsets in a stripe.
   std::uint64_t run_offset(std::size_t run) const;
-  std::uint64_t branch_offset(std::size_t branch) const;
   std::uint64_t stripe_bytes() const;
 };
 

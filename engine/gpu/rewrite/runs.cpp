@@ -9,13 +9,7 @@
 namespace wg::gpu {
 namespace {
 
-constexpr std::size_t kRunsInRegisters = 4;
-
-/// After these, lanes may have joined that were not there before.
-bool may_change_mask(const ptx::Instruction& instruction) {
-  const std::string& opcode = instruction.opcode;
-  return opcode == "call" || opcode == "bar" || opcode == "barrier" || instruction.has("sync");
-}
+constexpr std::size_t kTalliesInRegisters = 4;
 
 std::vector<Run> find_runs(const FunctionEdit& edit) {
   std::vector<Run> runs;
@@ -112,7 +106,7 @@ std::string commit(const FunctionEdit& edit, std::size_t index, const Tally& tal
                     {"idle_offset", result.run_offset(index) + offsetof(RunCounts, idle_lanes)},
                     {"times", tally.times},
                     {"lanes", tally.lanes}});
-    code += commit_visit(result.lines + 1 + index, tally);
+    code += commit_visit(result.caller_slots + index, tally);
   }
   if (each_time.instructions == 0) return code;
   for (std::size_t field = 0; field < kCounterFields.size(); ++field) {
@@ -124,35 +118,95 @@ std::string commit(const FunctionEdit& edit, std::size_t index, const Tally& tal
                     {"factor", each_time.*member + each_lane.*member},
                     {"offset", field * sizeof(std::uint64_t)}});
   }
-  return code + commit_visit("%wg_caller", tally);
+  return edit.function.is_kernel ? code : code + commit_visit("%wg_caller", tally);
 }
 
-/// Both of these start with the mask in %wg_r2, and %wg_p0 set in its leader.
 std::string count_at_once(const FunctionEdit& edit, std::size_t index) {
-  return R"(popc.b32 %wg_r0, %wg_r2;
+  return "activemask.b32 %wg_r2;\n" + find_leader("%wg_r2", "%wg_p0") + R"(popc.b32 %wg_r0, %wg_r2;
     cvt.u64.u32 %wg_d2, %wg_r0;
     not.b32 %wg_r0, %wg_r2;
     mov.b64 %wg_d3, {%wg_r2, %wg_r0};
   )" + commit(edit, index, {"1", "%wg_d2", "%wg_d3"});
 }
 
-std::string count_in_registers(FunctionEdit& edit, std::size_t index) {
-  const std::string times = edit.add_register("b32", 0);
-  const std::string lanes = edit.add_register("b64", 0);
-  const std::string came = edit.add_register("b32", 0);
-  const std::string missed = edit.add_register("b32", 0);
-  edit.epilogue += expand(R"(setp.ne.and.u32 %wg_p0, $(times), 0, %wg_leaving;
-    cvt.u64.u32 %wg_d2, $(times);
-    mov.b64 %wg_d3, {$(came), $(missed)};)",
-                          {{"times", times}, {"came", came}, {"missed", missed}});
-  edit.epilogue += commit(edit, index, {"%wg_d2", lanes, "%wg_d3"});
-  return expand(R"(popc.b32 %wg_r0, %wg_r2;
-    @%wg_p0 add.u32 $(times), $(times), 1;
-    @%wg_p0 mad.wide.u32 $(lanes), %wg_r0, 1, $(lanes);
-    or.b32 $(came), $(came), %wg_r2;
-    not.b32 %wg_r0, %wg_r2;
-    or.b32 $(missed), $(missed), %wg_r0;)",
-                {{"times", times}, {"lanes", lanes}, {"came", came}, {"missed", missed}});
+/// Registers in which a lane adds up what it has led, until it leaves the function.
+class KeptTally {
+ public:
+  explicit KeptTally(FunctionEdit& edit)
+      : times_(edit.add_register("b32", 0)),
+        lanes_(edit.add_register("b64", 0)),
+        came_(edit.add_register("b32", 0)),
+        missed_(edit.add_register("b32", 0)) {}
+
+  std::string count_one() const {
+    return "activemask.b32 %wg_r2;\n" + find_leader("%wg_r2", "%wg_p0") +
+           add("%wg_p0", 1, "%wg_p0", "%wg_r2", "%wg_r2");
+  }
+  std::string count_turns(const CountedLoop& loop) const {
+    return add("%wg_saw_all", loop.turns, "%wg_leads", "%wg_leavers", loop.company);
+  }
+  std::string flush(const FunctionEdit& edit, std::size_t index) const {
+    return expand(R"(setp.ne.and.u64 %wg_p0, $(lanes), 0, %wg_leaving;
+      cvt.u64.u32 %wg_d2, $(times);
+      mov.b64 %wg_d3, {$(came), $(missed)};)",
+                  {{"times", times_}, {"lanes", lanes_}, {"came", came_}, {"missed", missed_}}) +
+           commit(edit, index, {"%wg_d2", lanes_, "%wg_d3"});
+  }
+
+ private:
+  /// The lanes of `group` came by `count` times, and never with fewer lanes than `fewest`.
+  std::string add(std::string_view counts_warp, const Text& count, std::string_view counts_group,
+                  std::string_view group, std::string_view fewest) const {
+    return expand(R"(@$(counts_warp) add.u32 $(times), $(times), $(count);
+      popc.b32 %wg_r0, $(group);
+      @$(counts_group) mad.wide.u32 $(lanes), %wg_r0, $(count), $(lanes);
+      or.b32 $(came), $(came), $(group);
+      not.b32 %wg_r0, $(fewest);
+      or.b32 $(missed), $(missed), %wg_r0;)",
+                  {{"counts_warp", counts_warp},
+                   {"counts_group", counts_group},
+                   {"count", count},
+                   {"group", group},
+                   {"fewest", fewest},
+                   {"times", times_},
+                   {"lanes", lanes_},
+                   {"came", came_},
+                   {"missed", missed_}});
+  }
+
+  std::string times_;
+  std::string lanes_;
+  std::string came_;
+  std::string missed_;
+};
+
+/// The tallies of the runs that count in registers, by their first instructions. These are the deepest in loops, and
+/// those on the spine of a simple loop share one.
+struct KeptRun {
+  KeptTally tally;
+  bool by_turns = false;
+};
+std::map<ptx::InstructionId, KeptRun> keep_hottest(FunctionEdit& edit, const std::vector<Run>& runs) {
+  std::vector<ptx::InstructionId> starts;
+  for (const Run run : runs) starts.push_back(run.first);
+  const auto is_on = [&](const CountedLoop& loop, ptx::InstructionId id) {
+    return std::ranges::count(loop.shape.spine, edit.flow.block_of(id)) > 0;
+  };
+  std::map<ptx::InstructionId, KeptRun> kept;
+  std::size_t tallies = 0;
+  for (const ptx::InstructionId start : edit.hottest(starts)) {
+    if (kept.contains(start)) continue;
+    if (tallies++ == kTalliesInRegisters) break;
+    const auto loop = std::ranges::find_if(edit.loops, [&](const CountedLoop& it) { return is_on(it, start); });
+    const KeptRun run{KeptTally(edit), loop != edit.loops.end()};
+    kept.emplace(start, run);
+    if (!run.by_turns) continue;
+    loop->on_leaving += run.tally.count_turns(*loop);
+    for (const ptx::InstructionId other : starts) {
+      if (is_on(*loop, other)) kept.emplace(other, run);
+    }
+  }
+  return kept;
 }
 
 }  // namespace
@@ -170,25 +224,36 @@ void probe_runs(FunctionEdit& edit) {
   if (edit.bare_exit)
     result.last_run = {edit.flow.blocks[*edit.bare_exit].first, edit.flow.blocks[*edit.bare_exit].end};
   const std::vector<Run> runs = find_runs(edit);
-  std::vector<ptx::InstructionId> starts;
-  for (const Run run : runs) starts.push_back(run.first);
-  const std::vector<ptx::InstructionId> hot = edit.hottest(starts, kRunsInRegisters);
+  const std::map<ptx::InstructionId, KeptRun> kept = keep_hottest(edit, runs);
 
   edit.prologue += expand(R"(.reg .pred %wg_traced;
+    .reg .b32 %wg_period;
     ld.const.u64 %wg_d0, $(launch.traced_threads_begin);
     sub.u64 %wg_d0, %wg_thread, %wg_d0;
     ld.const.u64 %wg_d1, $(launch.traced_threads);
-    setp.lt.u64 %wg_traced, %wg_d0, %wg_d1;)");
+    setp.lt.u64 %wg_traced, %wg_d0, %wg_d1;
+    selp.u32 %wg_period, 0, $(period), %wg_traced;)",
+                          {{"period", kTurnsBetweenStops - 1}});
   for (const Run run : runs) {
     const std::size_t index = result.runs.size();
     result.runs.push_back(run);
-    std::string code = "activemask.b32 %wg_r2;\n" + find_leader("%wg_r2", "%wg_p0");
-    code +=
-        std::ranges::find(hot, run.first) != hot.end() ? count_in_registers(edit, index) : count_at_once(edit, index);
-    code += expand(
-        "@!%wg_traced bra.uni wg_untraced_$(n);\n$(trace)wg_untraced_$(n):",
+    std::string code;
+    if (const auto found = kept.find(run.first); found != kept.end()) {
+      edit.epilogue += found->second.tally.flush(edit, index);
+      if (!found->second.by_turns) code = found->second.tally.count_one();
+    } else {
+      code = count_at_once(edit, index);
+    }
+    const std::string trace = expand(
+        "@!%wg_traced bra.uni wg_untraced_$(n);\nactivemask.b32 %wg_r2;\n$(trace)wg_untraced_$(n):",
         {{"n", index}, {"trace", trace_helper(edit.whole.helpers).call({index, "%wg_r2", "%wg_depth", "%wg_caller"})}});
-    place_for_probe(edit, run) += code;
+    // In a simple loop, one test does for both tracing and Stop.
+    const auto loop = std::ranges::find(edit.loops, run.first, [](const CountedLoop& it) { return it.shape.header; });
+    if (loop != edit.loops.end()) {
+      loop->period = "%wg_period";
+      loop->now_and_then += trace;
+    }
+    place_for_probe(edit, run) += loop != edit.loops.end() ? code : code + trace;
   }
 }
 

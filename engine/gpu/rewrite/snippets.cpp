@@ -101,13 +101,27 @@ std::string find_thread_in_block(std::string_view to) {
 std::string find_thread(std::string_view to) {
   return expand(
       R"({
-    .reg .b32 %wg_in_block;
+    .reg .b32 %wg_in_block, %wg_threads;
     .reg .b64 %wg_block, %wg_stride;
-    $(find_block)$(find_thread)ld.const.u64 %wg_stride, $(launch.block_stride);
+    $(find_block)$(find_thread)ld.const.u32 %wg_threads, $(launch.block_stride);
+    cvt.u64.u32 %wg_stride, %wg_threads;
     cvt.u64.u32 $(to), %wg_in_block;
     mad.lo.u64 $(to), %wg_block, %wg_stride, $(to);
   })",
       {{"to", to}, {"find_block", find_block("%wg_block")}, {"find_thread", find_thread_in_block("%wg_in_block")}});
+}
+
+std::string find_stripe() {
+  return expand(R"({
+    .reg .b32 %wg_index, %wg_factor;
+    cvt.u32.u64 %wg_index, %wg_thread;
+    shr.u32 %wg_index, %wg_index, 5;
+    ld.const.u32 %wg_factor, $(launch.stripe_mask);
+    and.b32 %wg_index, %wg_index, %wg_factor;
+    ld.const.u32 %wg_factor, $(launch.stripe_bytes);
+    ld.const.u64 %wg_stripe, $(launch.stripes);
+    mad.wide.u32 %wg_stripe, %wg_index, %wg_factor, %wg_stripe;
+  })");
 }
 
 std::string find_leader(std::string_view mask, std::string_view to) {
@@ -118,6 +132,30 @@ std::string find_leader(std::string_view mask, std::string_view to) {
     setp.eq.b32 $(to), %wg_below, 0;
   })",
                 {{"mask", mask}, {"to", to}});
+}
+
+std::string skip_unless_any(std::string_view predicate, std::string_view label) {
+  return expand(R"({
+    .reg .pred %wg_any;
+    .reg .b32 %wg_active;
+    activemask.b32 %wg_active;
+    vote.sync.any.pred %wg_any, $(predicate), %wg_active;
+    @!%wg_any bra.uni $(label);
+  })",
+                {{"predicate", predicate}, {"label", label}});
+}
+
+std::string check_bounds(const Text& size_mask) {
+  return expand(R"({
+    .reg .b64 %wg_starts, %wg_low;
+    max.u64 %wg_starts, %room, $(size_mask);
+    sub.u64 %wg_starts, %wg_starts, $(size_mask);
+    sub.u64 %offset, %address, %base;
+    setp.lt.u64 %inside, %offset, %wg_starts;
+    and.b64 %wg_low, %address, $(size_mask);
+    setp.eq.u64 %aligned, %wg_low, 0;
+  })",
+                {{"size_mask", size_mask}});
 }
 
 std::string add_to_counters(std::string_view mask, std::string_view base, std::size_t offset,

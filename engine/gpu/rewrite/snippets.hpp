@@ -17,8 +17,16 @@ std::string find_block(std::string_view to);
 std::string find_thread_in_block(std::string_view to);
 /// Sets a 64-bit register to the thread's number in the launch, with 32 numbers for each warp.
 std::string find_thread(std::string_view to);
+/// Sets %wg_stripe from %wg_thread.
+std::string find_stripe();
 /// Sets a predicate in the lowest lane of a mask, and in the lanes below it.
 std::string find_leader(std::string_view mask, std::string_view to);
+
+/// All active lanes go to `label` together, unless `predicate` holds in one of them.
+std::string skip_unless_any(std::string_view predicate, std::string_view label);
+/// For an access at %address to the %room bytes at %base, sets %offset and the predicates %inside and %aligned.
+/// `size_mask` is the access's size less one, in 64 bits.
+std::string check_bounds(const Text& size_mask);
 
 /// Adds 32-bit values, which are the same in all lanes of `mask`, to consecutive 64-bit counters at `base` + `offset`.
 std::string add_to_counters(std::string_view mask, std::string_view base, std::size_t offset,

@@ -30,7 +30,7 @@ constexpr std::array kOffsets{
     WG_AT(fault, FaultRecord, threads), Offset{"fault.bytes", sizeof(FaultRecord)},
     WG_AT(region, RegionEntry, end), WG_AT(region, RegionEntry, marks), WG_AT(region, RegionEntry, heat),
     WG_AT(region, RegionEntry, ranges), WG_AT(region, RegionEntry, heat_shift), WG_AT(region, RegionEntry, is_constant),
-    WG_AT(region, RegionEntry, touched), Offset{"region.bytes", sizeof(RegionEntry)},
+    WG_AT(region, RegionEntry, touched), WG_AT(region, RegionEntry, write_heat), Offset{"region.bytes", sizeof(RegionEntry)},
     WG_AT(surface, SurfaceEntry, row_bytes), WG_AT(surface, SurfaceEntry, rows), WG_AT(surface, SurfaceEntry, planes),
     Offset{"surface.bytes", sizeof(SurfaceEntry)},
     WG_AT(placement, BlockPlacement, start_ns), WG_AT(placement, BlockPlacement, end_ns),

@@ -44,8 +44,7 @@ const Helper& malloc_helper(Helpers& helpers) {
 const Helper& free_helper(Helpers& helpers) {
   const Helper helper{"__wg_free", {{"b64", "address"}, {"b32", "instruction"}, {"b32", "line"}}};
   return helpers.define(helper, [&] {
-    return expand(R"(.reg .pred %bad, %any;
-      .reg .b32 %mask;
+    return expand(R"(.reg .pred %bad;
       .reg .b64 %control, %bound;
       ld.const.u64 %control, $(launch.control);
       ld.global.L1::no_allocate.u64 %bound, [%control+$(control.heap_begin_complement)];
@@ -54,12 +53,10 @@ const Helper& free_helper(Helpers& helpers) {
       ld.global.L1::no_allocate.u64 %bound, [%control+$(control.heap_end)];
       setp.gt.or.u64 %bad, %address, %bound, %bad;
       setp.ne.and.u64 %bad, %address, 0, %bad;
-      activemask.b32 %mask;
-      vote.sync.any.pred %any, %bad, %mask;
-      @!%any bra.uni release;
-      $(report)release:
+      $(skip)$(report)release:
       selp.u64 %address, 0, %address, %bad;)",
-                  {{"report",
+                  {{"skip", skip_unless_any("%bad", "release")},
+                   {"report",
                     report(helpers,
                            {"%bad", code_of(Cause::InvalidFree), 0, "%instruction", "%line", {"%address", 0, 0}})}}) +
            Helper{"free", {{"b64", "address"}}}.call({"%address"});
@@ -125,7 +122,7 @@ const Helper& surface_helper(Helpers& helpers) {
   return helpers.define(helper, [&] {
     return expand(
         R"(.reg .pred %bad, %p;
-      .reg .b32 %limit, %mask;
+      .reg .b32 %limit;
       .reg .b64 %entry, %listed, %x64, %y64, %z64;
       ld.const.u64 %entry, $(launch.surfaces);
       mov.pred %bad, 0;
@@ -148,14 +145,12 @@ const Helper& surface_helper(Helpers& helpers) {
       @%p bra.uni next;
       and.pred %bad, %bad, %on;
       xor.pred %ok, %bad, %on;
-      activemask.b32 %mask;
-      vote.sync.any.pred %p, %bad, %mask;
-      @!%p bra.uni done;
-      cvt.s64.s32 %x64, %x;
+      $(skip)cvt.s64.s32 %x64, %x;
       cvt.s64.s32 %y64, %y;
       cvt.s64.s32 %z64, %z;
       $(report)done:)",
-        {{"report",
+        {{"skip", skip_unless_any("%bad", "done")},
+         {"report",
           report(helpers,
                  {"%bad", code_of(Cause::OutsideSurface), 0, "%instruction", "%line", {"%x64", "%y64", "%z64"}})}});
   });

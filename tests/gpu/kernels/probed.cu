@@ -102,3 +102,44 @@ __global__ void by_value(int* out) {
   const Pair p = combine({0.5 * threadIdx.x, short(threadIdx.x)}, 255);
   out[threadIdx.x] = int(p.weight) + p.key;
 }
+
+// A row of short ifs, each with several conditions, in a loop that leaves from its middle.
+__global__ void edges(const int* in, int* out, int width, int height) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= width || y >= height) return;
+  int sum = 0;
+  for (int dy = -2; dy <= 2; ++dy) {
+    for (int dx = -2; dx <= 2; ++dx) {
+      if (x + dx < 0 || x + dx >= width || y + dy < 0 || y + dy >= height) continue;
+      sum += in[(y + dy) * width + x + dx];
+    }
+  }
+  out[y * width + x] = sum;
+}
+
+// All lanes take the same turns of the first loop. They drop out of the second one by one, and enter it again.
+__global__ void turns(int* out, int rounds) {
+  __shared__ int sums[64];
+  const int t = threadIdx.x;
+  sums[t] = t + blockIdx.x;
+  __syncthreads();
+  for (int step = 32; step > 0; step /= rounds) {
+    if (t < step && t + step < blockDim.x) sums[t] += sums[t + step];
+    __syncthreads();
+  }
+  int steps = 0;
+#pragma unroll 1
+  for (int round = 0; round < rounds; ++round) {
+#pragma unroll 1
+    for (int n = sums[t] % 23 + round; n > 1; n = n & 1 ? 3 * n + 1 : n / 2) {
+      if (n % 5 == 0) out[global_index()] = steps;
+      ++steps;
+    }
+  }
+}
+
+// Each of the first seven warps stores in a pattern of its own, and the later ones repeat those.
+__global__ void scatter(int* out) {
+  const int warp = global_index() / 32, lane = threadIdx.x % 32, kind = warp % 7;
+  if (kind != 3 && lane >= kind) out[warp * 32 + (lane * (2 * kind + 1) + 5) % 32] = lane;
+}
