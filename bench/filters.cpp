@@ -55,16 +55,19 @@ void kernel_against_copy(const app::Lesson& lesson, app::LessonSetup setup) {
 
   const auto program = app::compile_lesson(lesson, setup);
   const ModuleId module = gpu.load(program->module);
-  for (const char* variant : {"four", "one"}) {
+  const auto measure = [&](const char* variant, std::optional<Shape> shape) {
     setup.variant = lesson.variant_index(variant);
     const Launch launch{module,
                         program->kernel(lesson.variants[setup.variant].launches[0].kernel).entry,
-                        app::shape_of(lesson, setup, 0),
+                        shape.value_or(app::shape_of(lesson, setup, 0)),
                         {bytes_of(in), bytes_of(out), bytes_of(kWidth), bytes_of(kHeight), bytes_of(1.0F)}};
     const double kernel = median(201, [&] { return gpu.launch(launch, {.detail = Detail::Plain}).time_ms; });
-    compare(fmt::format("4K grayscale kernel, {} px a thread", variant), 1000 * kernel, "device-to-device copy",
-            1000 * copy, "us", at_most(1.2));
-  }
+    compare(fmt::format("4K grayscale, {} px a thread, {} x {}", variant, launch.shape.block.x, launch.shape.block.y),
+            1000 * kernel, "device-to-device copy", 1000 * copy, "us", at_most(1.2));
+  };
+  measure("four", std::nullopt);
+  measure("one", std::nullopt);
+  measure("one", Shape{{kWidth / 128, kHeight / 2}, {128, 2}});
 }
 
 void frame_through_both_routes(const std::shared_ptr<const app::Lesson>& lesson, const app::LessonSetup& setup) {

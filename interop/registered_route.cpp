@@ -1,5 +1,6 @@
 #include <glad/glad.h>
 
+#include <utility>
 #include <vector>
 
 #include "engine/gpu/driver.hpp"
@@ -12,15 +13,21 @@ namespace {
 // As cudaGL.h declares it. That header insists on the system's GL/gl.h, which cannot be used together with glad.
 using RegisterImage = CUresult(CUgraphicsResource*, GLuint, GLenum, unsigned);
 
-/// Kernels write to ordinary device memory, and present() copies that into the textures on the GPU. The copy is a few
-/// percent of a frame, and in return a texture is mapped only for that moment: it can be drawn while a slow kernel
-/// runs.
+/// Kernels write to ordinary device memory, and present() copies that into the textures on the GPU. So the textures can
+/// be drawn while a slow kernel runs, and OpenGL's filtering is there for the drawing.
+///
+/// Most of a frame's time goes to switching the GPU between CUDA and OpenGL. Mapping needs a turn of OpenGL's, so
+/// prepare() maps while OpenGL still has the GPU from the last frame: two switches a frame, and not four.
 class RegisteredRoute final : public Route {
  public:
-  RegisteredRoute(gpu::Gpu& gpu, Picture picture) : Route(gpu, std::move(picture)), gpu_(gpu), driver_(gpu.enter()) {}
+  RegisteredRoute(gpu::Gpu& gpu, Picture picture) : Route(gpu, std::move(picture)), gpu_(gpu), driver_(gpu.enter()) {
+    driver_.check(driver_.cuStreamCreate(&side_stream_, CU_STREAM_NON_BLOCKING), "make a stream");
+  }
 
   ~RegisteredRoute() override {
+    unmap(side_stream_);
     for (CUgraphicsResource resource : resources_) driver_.cuGraphicsUnregisterResource(resource);
+    driver_.cuStreamDestroy(side_stream_);
   }
 
   /// Not in the constructor, so that the destructor undoes it if it fails half-way.
@@ -29,7 +36,7 @@ class RegisteredRoute final : public Route {
     for (const Picture::Tile& tile : picture_.tiles()) {
       CUgraphicsResource resource = nullptr;
       const CUresult result =
-          register_image(&resource, tile.texture.id(), GL_TEXTURE_2D, CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD);
+          register_image(&resource, tile.texture.id(), GL_TEXTURE_2D, CU_GRAPHICS_REGISTER_FLAGS_NONE);
       if (result != CUDA_SUCCESS) {
         fail("CUDA cannot share textures with {}, which draws this window: {}",
              reinterpret_cast<const char*>(glGetString(GL_RENDERER)), driver_.describe(result));
@@ -38,19 +45,41 @@ class RegisteredRoute final : public Route {
     }
   }
 
+  /// present() tries again, and reports a failure.
+  void prepare() override { map(); }
+
   void present() override {
     const Address source = pixels();
-    gpu_.enter();
-    const auto count = static_cast<unsigned>(resources_.size());
-    driver_.check(driver_.cuGraphicsMapResources(count, resources_.data(), nullptr), "map a texture");
+    driver_.check(map(), "map a texture");
     CUresult copied = CUDA_SUCCESS;
-    for (unsigned i = 0; i < count && copied == CUDA_SUCCESS; ++i) copied = copy_tile(source, i);
-    const CUresult unmapped = driver_.cuGraphicsUnmapResources(count, resources_.data(), nullptr);
+    for (unsigned i = 0; i < count() && copied == CUDA_SUCCESS; ++i) copied = copy_tile(source, i);
+    const CUresult unmapped = unmap(nullptr);
     driver_.check(copied, "copy to a texture");
     driver_.check(unmapped, "unmap a texture");
   }
 
+  /// A kernel may still be running on the default stream, and OpenGL must not wait for it.
+  const Picture& picture() override {
+    unmap(side_stream_);
+    return picture_;
+  }
+
  private:
+  unsigned count() const { return static_cast<unsigned>(resources_.size()); }
+
+  CUresult map() {
+    gpu_.enter();
+    if (mapped_) return CUDA_SUCCESS;
+    const CUresult result = driver_.cuGraphicsMapResources(count(), resources_.data(), nullptr);
+    mapped_ = result == CUDA_SUCCESS;
+    return result;
+  }
+
+  CUresult unmap(CUstream stream) {
+    if (!std::exchange(mapped_, false)) return CUDA_SUCCESS;
+    return driver_.cuGraphicsUnmapResources(count(), resources_.data(), stream);
+  }
+
   CUresult copy_tile(Address source, unsigned index) const {
     const Picture::Tile& tile = picture_.tiles()[index];
     CUDA_MEMCPY2D copy{.srcMemoryType = CU_MEMORYTYPE_DEVICE,
@@ -68,6 +97,8 @@ class RegisteredRoute final : public Route {
   /// Unlike cuMemcpy2D, it takes rows of any length.
   decltype(&cuMemcpy2DUnaligned) copy_rows_ = driver_.find<decltype(cuMemcpy2DUnaligned)>("cuMemcpy2DUnaligned_v2");
   std::vector<CUgraphicsResource> resources_;
+  CUstream side_stream_ = nullptr;
+  bool mapped_ = false;
 };
 
 }  // namespace

@@ -51,7 +51,12 @@ class HostRoute final : public Route {
 
 }  // namespace
 
-Route::~Route() { release(pixels_); }
+Route::~Route() {
+  try {
+    if (pixels_ != 0) executor_.free(pixels_);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the memory went with the device.
+  }
+}
 
 Address Route::pixels() {
   if (pixels_ == 0) {
@@ -59,13 +64,6 @@ Address Route::pixels() {
     pixels_ = executor_.allocate(picture_.bytes(), kind, "out");
   }
   return pixels_;
-}
-
-void Route::release(Address memory) noexcept {
-  try {
-    if (memory != 0) executor_.free(memory);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the memory went with the device.
-  }
 }
 
 std::unique_ptr<Route> open_host_route(Executor& executor, Picture picture) {

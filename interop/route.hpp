@@ -10,9 +10,9 @@ namespace wg::interop {
 
 /// The way from a kernel's output to the screen, for a picture of one size.
 ///
-/// A frame is: launch a kernel that writes to pixels(), fetch(), present(), draw picture(). The first two may be on a
-/// worker thread; everything else, destruction included, is on OpenGL's. The threads take turns, as for the executor,
-/// which must outlive the route. The picture can be drawn while the next frame's kernel runs.
+/// A frame is: prepare(), launch a kernel that writes to pixels(), fetch(), present(), draw picture(). The launch and
+/// fetch() may be on a worker thread; everything else, destruction included, is on OpenGL's. The threads take turns, as
+/// for the executor, which must outlive the route. The picture can be drawn while the next frame's kernel runs.
 class Route {
  public:
   Route(const Route&) = delete;
@@ -21,16 +21,16 @@ class Route {
 
   /// The executor's memory for the whole picture. It is allocated at the first call.
   Address pixels();
+  /// Optional: makes the frame quicker, provided that picture() is not asked for before present().
+  virtual void prepare() {}
   /// The part of the transfer that needs no OpenGL.
   virtual void fetch() {}
   /// Brings the picture up to date.
   virtual void present() = 0;
-  const Picture& picture() const { return picture_; }
+  virtual const Picture& picture() { return picture_; }
 
  protected:
   Route(Executor& executor, Picture picture) : executor_(executor), picture_(std::move(picture)) {}
-  /// Frees memory from a destructor, where a device that is lost must not throw.
-  void release(Address memory) noexcept;
 
   Executor& executor_;
   Picture picture_;
@@ -42,7 +42,7 @@ class Route {
 /// Through textures that are registered with CUDA: the pixels never leave the GPU. Throws Error that says why not.
 std::unique_ptr<Route> open_registered_route(Executor& executor, Picture picture);
 
-/// Through page-locked host memory. The simulator writes there in the first place, so nothing is copied twice.
+/// Through host memory. The simulator writes there in the first place, so nothing is copied twice.
 std::unique_ptr<Route> open_host_route(Executor& executor, Picture picture);
 
 /// Sends one pixel along the registered route. Returns why that failed, as a clause, or nothing if it arrived.

@@ -73,10 +73,14 @@ bool LiveFilter::update() {
     take_finished();
   }
   start_next();
-  const bool quick = work_.valid() && blocks_ != 0 && shown_ == next_ && shown_->frame_time < kLongestWait;
+  const bool quick = work_.valid() && expects_quick_launch();
   if (!quick || work_.wait_for(kLongestWait) != std::future_status::ready) return was_working;
   take_finished();
   return true;
+}
+
+bool LiveFilter::expects_quick_launch() const {
+  return blocks_ != 0 && shown_ == next_ && shown_->frame_time < kLongestWait;
 }
 
 void LiveFilter::start(std::function<Sequel()> job) {
@@ -163,6 +167,7 @@ void LiveFilter::start_launch() {
   progress_.stop = false;
   progress_.blocks_done = 0;
   blocks_ = shape.grid.count();
+  if (expects_quick_launch()) next_->route->prepare();
 
   start([this, shape, request = *request_, &screen = *next_]() -> Sequel {
     Outcome outcome = screen.station->filter.run(*request.lesson, request.setup, screen.route->pixels(), &progress_);

@@ -71,6 +71,7 @@ class LiveFilter {
     LessonSetup setup;
   };
 
+  bool expects_quick_launch() const;
   void start(std::function<Sequel()> job);
   void take_finished();
   void start_next();

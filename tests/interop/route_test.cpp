@@ -32,12 +32,18 @@ void expect_every_pixel_to_arrive(Executor& executor, Opener open) {
     const std::unique_ptr<Route> route = open(executor, Picture(131, 67, tile_side));
     EXPECT_EQ(route->picture().tiles().size(), tile_side == 50 ? 6U : 1U);
     std::vector<std::uint32_t> sent(131 * 67);
+    std::vector<std::uint32_t> shown;
     for (const std::uint32_t first : {0x11223344U, 0xF0000000U, 7U}) {
       std::iota(sent.begin(), sent.end(), first);
+      if (!shown.empty()) route->prepare();
       executor.write(route->pixels(), std::as_bytes(std::span(sent)));
+      if (first == 7) {
+        EXPECT_EQ(texels_of(route->picture()), shown) << "the last frame must stay while a slow one is made";
+      }
       route->fetch();
       route->present();
-      EXPECT_EQ(texels_of(route->picture()), sent);
+      shown = texels_of(route->picture());
+      EXPECT_EQ(shown, sent);
     }
   }
   EXPECT_TRUE(executor.regions().empty());
