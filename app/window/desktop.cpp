@@ -4,6 +4,7 @@
 #include <GLFW/glfw3.h>
 #include <glad/glad.h>
 #include <imgui_impl_glfw.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -149,7 +150,9 @@ void DesktopWindow::run(const std::function<void()>& now_and_then) {
       frames_owed = 0;
     } else if (frames_owed > 0 || lingering) {
       draw();
-      frames_owed = std::max(frames_owed - 1, gui_.ui.frame_requested() ? kFramesAfterChange : 0);
+      // ImGui takes one key a frame, so quick typing leaves a queue that must not wait for the next event.
+      const bool more = gui_.ui.frame_requested() || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+      frames_owed = std::max(frames_owed - 1, more ? kFramesAfterChange : 0);
     }
   }
 }
