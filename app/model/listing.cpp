@@ -17,7 +17,8 @@ bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0)
 /// How ill a break after `before` reads: least after an assignment, a comma or a condition, more within brackets.
 int cost_of_break(std::string_view before) {
   const auto count = [&](char c) { return static_cast<int>(std::ranges::count(before, c)); };
-  const int depth = count('(') + count('[') - count(')') - count(']');
+  const bool in_launch = before.find("<<<") != std::string_view::npos && before.find(">>>") == std::string_view::npos;
+  const int depth = count('(') + count('[') - count(')') - count(']') + (in_launch ? 2 : 0);
   const bool parts = std::string_view(",;=&|?:").find(before.back()) != std::string_view::npos;
   const bool sums = before.ends_with('+') || before.ends_with('-') || before.ends_with(')');
   return 2 * depth + (parts ? 0 : sums ? 3 : 5);

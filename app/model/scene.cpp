@@ -111,6 +111,10 @@ Scene current_scene(const Model& model) {
     scene.launch = model.playback->chosen();
     return scene;
   }
+  // A program's own launch is gone with its run, so such a scene starts from the offer to run it.
+  if (document.own_file && model.playback->host() != nullptr && model.shown_run() == nullptr) {
+    scene = {.view = "host", .place = scene.place};
+  }
   if (document.own_file) {
     scene.file = fs::absolute(document.variant().source);
   } else {

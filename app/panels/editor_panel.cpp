@@ -67,7 +67,7 @@ class EditorPanel final : public View {
       if (pressed(Key::Redo)) editor_.redo(model);
     }
     const bool to_file = editor_.saves_to_file(model);
-    const std::string_view label = to_file ? "Save and run" : "Run";
+    const std::string_view label = !to_file ? "Run" : model.capture() ? "Save and run" : "Save";
     const bool save = (editor_.unsaved() ? primary_button(ui, label) : button(ui, label)) || pressed(Key::Save);
     tooltip(ui, to_file ? fmt::format("Save {} and launch it (Ctrl+S)", editor_.path().string())
                         : "Launch your version (Ctrl+S). The lesson's own file stays as it is.");

@@ -1,5 +1,7 @@
 #include "app/panels/line_facts.hpp"
 
+#include <algorithm>
+
 #include "app/model/format.hpp"
 #include "app/panels/widgets/text.hpp"
 
@@ -21,7 +23,12 @@ double per(std::uint64_t amount, std::uint64_t requests) {
 
 bool has_selection(const Model& model) {
   const Selection& selection = model.selection;
-  return model.capture() && (selection.lane || selection.line || selection.step);
+  if (!model.capture()) return false;
+  // The Host view speaks of the host's lines itself.
+  const bool has_line =
+      selection.line &&
+      (model.view != "host" || std::ranges::count(model.capture()->program->module->lines, *selection.line) != 0);
+  return selection.lane || has_line || selection.step;
 }
 
 void describe_line(Ui& ui, const Capture& capture, ptx::LineId line) {

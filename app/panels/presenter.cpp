@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
 #include <charconv>
 #include <utility>
 
@@ -75,6 +76,7 @@ class Presenter final : public View {
     }
     if (const bool on = pressed(Key::NextScene); on || pressed(Key::PreviousScene)) {
       asked_ = nullptr;
+      ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX);  // Or one that was left on the stage would raise a tooltip.
       return on ? talk.forward(model) : talk.back(model);
     }
     if (pressed(Key::StopPresenting)) {

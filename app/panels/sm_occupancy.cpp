@@ -89,13 +89,16 @@ void draw_share(Ui& ui, const Resource& resource, const SmStudy& study, Color co
 
 void draw_resources(Ui& ui, SmStudy& study) {
   ImGui::PushStyleVarY(ImGuiStyleVar_CellPadding, 1);
-  if (!ImGui::BeginTable("##resources", 5, ImGuiTableFlags_SizingFixedFit)) return ImGui::PopStyleVar();
-  for (int column = 0; column < 5; ++column) {
+  constexpr std::array kTitles{"", "The kernel takes", "An SM has", "Room for", "In use"};
+  const bool with_bars = ImGui::GetContentRegionAvail().x > 27.5F * ui.em;
+  const int columns = with_bars ? 5 : 4;
+  if (!ImGui::BeginTable("##resources", columns, ImGuiTableFlags_SizingFixedFit)) return ImGui::PopStyleVar();
+  for (int column = 0; column < columns; ++column) {
     ImGui::TableSetupColumn(nullptr, column == 4 ? ImGuiTableColumnFlags_WidthStretch : 0);
   }
-  for (const std::string_view title : {"", "The kernel takes", "An SM has", "Room for", "In use"}) {
+  for (int column = 0; column < columns; ++column) {
     ImGui::TableNextColumn();
-    heading(ui, title);
+    heading(ui, kTitles[column]);
   }
   SmStudy::Inputs inputs = study.inputs();
   bool changed = false;
@@ -118,6 +121,7 @@ void draw_resources(Ui& ui, SmStudy& study) {
     ImGui::TableNextColumn();
     text(allowed == Occupancy::kUnlimited ? "any" : counted(allowed, "block"),
          limits ? ui.theme.warning : ui.theme.muted);
+    if (!with_bars) continue;
     ImGui::TableNextColumn();
     draw_share(ui, resource, study, limits ? ui.theme.warning : ui.theme.accent);
   }

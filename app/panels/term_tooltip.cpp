@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "app/model/glossary.hpp"
 #include "app/panels/view.hpp"
 #include "app/panels/widgets/text.hpp"
@@ -19,6 +21,7 @@ class TermTooltip final : public View {
  public:
   void draw(Model& model, Ui& ui) override {
     const ImGuiIO& io = ImGui::GetIO();
+    const Term* const shown = std::exchange(shown_, nullptr);
     // A pointer that was left behind by a click, or lies under a talk, asks nothing.
     if (any_key_or_button_down()) {
       rested_.reset();
@@ -33,6 +36,9 @@ class TermTooltip final : public View {
     if (term == nullptr) return;
     if (*rested_ < kRestSeconds) return ui.request_frame();
     if (!ImGui::BeginTooltip()) return;
+    // A tooltip takes its size from the frame before, and the window may be about to sleep.
+    if (shown != term) ui.request_frame();
+    shown_ = term;
     if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y) ImGui::Separator();
     {
       const WithFont font(ui, Font::Bold);
@@ -47,6 +53,7 @@ class TermTooltip final : public View {
 
  private:
   std::vector<Term> glossary_;
+  const Term* shown_ = nullptr;
   std::optional<float> rested_;  ///< Seconds since the pointer moved.
 };
 

@@ -160,7 +160,8 @@ void describe_thread(Ui& ui, const Capture& capture, ThreadId thread) {
     text("wrote " + assignment, ui.theme.write);
     ui.name(assignment);
   } else if (output_known(capture, thread)) {
-    text("wrote nothing to global memory", ui.theme.muted);
+    const bool atomics = capture.totals->counters.atomic_operations > 0;
+    text(atomics ? "made no plain store to global memory" : "wrote nothing to global memory", ui.theme.muted);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "app/model/host_story.hpp"
 #include "app/model/playback.hpp"
+#include "app/model/scene.hpp"
 #include "tests/support/mutate.hpp"
 #include "tests/ui/harness.hpp"
 
@@ -45,6 +46,7 @@ TEST_F(Host, RunsAProgramOnlyWhenAskedAndShowsItsLaunches) {
   click("Look inside");
   EXPECT_EQ(model().view, "threads");
   EXPECT_EQ(model().capture()->shape, (Shape{.grid = {2}, .block = {32}}));
+  EXPECT_EQ(current_scene(model()).view, "host") << "opening a scene runs no host code";
 }
 
 TEST_F(Host, SaysWhyAProgramDidNotBuildAndTakesMoreFiles) {
