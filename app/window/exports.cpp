@@ -74,8 +74,7 @@ std::string animation(Easel& easel, bool gif) {
   return read_file(folder.path() / name);
 }
 
-/// Lays the view out as large as it is on the stage, and gives that more pixels or fewer. It grows only to meet a
-/// height.
+/// Keeps the view's layout on the stage, unless the height asks for another shape, and gives it more pixels or fewer.
 void export_stage(Gui& gui, const Export& wanted, float screen_scale, const std::function<bool()>& should_stop) {
   check_export_extension(wanted.path);
   const auto stage = gui.ui.named().find(gui.model.view);

@@ -2,6 +2,7 @@
 
 #include "app/model/buffer_layout.hpp"
 #include "app/model/warp_access.hpp"
+#include "tests/ui/gauges_linux.hpp"
 #include "tests/ui/harness.hpp"
 
 namespace wg::app {
@@ -161,6 +162,17 @@ TEST(CellGrid, EachElementIsFoundAtItsOwnCell) {
       EXPECT_LT(grid.cell_of(i).y, grid.tiling().y.count());
     }
   }
+}
+
+TEST_F(MemoryView, KeepsNoTexturesForArraysThatAreGone) {
+  std::vector<double> objects;
+  for (const char* name : {"first", "second"}) {
+    open_source(fmt::format("__global__ void k(int* {0}) {{ {0}[threadIdx.x] = 1; }}\n", name));
+    click("tab/memory");
+    ASSERT_TRUE(shows(fmt::format("array/{}/title", name)));
+    objects.push_back(opengl_objects());
+  }
+  EXPECT_EQ(objects[1], objects[0]);
 }
 
 }  // namespace

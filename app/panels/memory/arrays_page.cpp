@@ -131,6 +131,15 @@ class ArraysPage final : public View {
     return all;
   }
 
+  /// Each holds textures, and would otherwise stay for every name that an array has ever had.
+  void drop_unused_cards() {
+    std::erase_if(cards_, [&](const auto& entry) {
+      return std::ranges::none_of(arrays_, [&](const Array& array) {
+        return entry.first == std::pair(array.facts().name, array.region().space);
+      });
+    });
+  }
+
   void refresh(Model& model) {
     const bool new_capture = std::exchange(capture_number_, model.capture_number()) != model.capture_number();
     const Counters counters = model.capture()->totals ? model.capture()->totals->counters : Counters{};
@@ -143,6 +152,7 @@ class ArraysPage final : public View {
     if (rebuild) {
       arrays_ = arrays_of(model, trace);
       in_strip_.reset();
+      if (trace || !shares) drop_unused_cards();
     }
     if (rebuild || model.selection.element || model.selection.thread() != shared_writer_) shared_spot_.reset();
 

@@ -1,19 +1,18 @@
 // Random input for the whole window. WARPGLASS_SOAK is the number of actions, and WARPGLASS_SEED picks them.
 
-#include <dlfcn.h>
 #include <glad/glad.h>
 #include <imgui_internal.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 #include <random>
 #include <thread>
 
 #include "app/model/history.hpp"
+#include "app/model/pins.hpp"
 #include "app/model/talk.hpp"
 #include "engine/gpu/context.hpp"
+#include "tests/ui/gauges_linux.hpp"
 #include "tests/ui/harness.hpp"
 
 namespace wg::app {
@@ -25,41 +24,6 @@ using Clock = std::chrono::steady_clock;
 int setting(const char* name, int fallback) {
   const char* value = std::getenv(name);
   return value != nullptr ? std::stoi(value) : fallback;
-}
-
-/// Something that the process holds, at each look, and how much more of it the last looks may find.
-struct Gauge {
-  std::string name;
-  double slack = 0;
-  std::function<double()> read;
-  int least_actions = 5000;  ///< In a shorter run, views are still seen for the first time near its end.
-  std::vector<double> readings;
-};
-
-double heap_megabytes() {
-  using Count = std::size_t();
-  if (auto* count = reinterpret_cast<Count*>(dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes"))) {
-    return count() / 1e6;
-  }
-  const struct mallinfo heap = mallinfo();
-  return heap.uordblks / 1e6 + heap.hblkhd / 1e6;
-}
-
-/// This sees the simulator's memory too, which is mapped. It also has what the allocator keeps, so it is coarse.
-double resident_megabytes() {
-  malloc_trim(0);
-  double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * 4096 / 1e6;
-}
-
-double entries_in(const char* folder) { return std::distance(fs::directory_iterator(folder), {}); }
-
-double opengl_objects() {
-  int count = 0;
-  for (GLuint id = 1; id < 100'000; ++id)
-    count += glIsTexture(id) + glIsFramebuffer(id) + glIsBuffer(id) + glIsProgram(id);
-  return count;
 }
 
 class Soak : public UiTest {
@@ -125,6 +89,7 @@ class Soak : public UiTest {
   void go_home() {
     window.resize(960, 600);
     *model().talk = {};
+    *model().history = {};
     model().preferences = {};
     ImGui::ClosePopupsExceptModals();
     ImGui::ClearActiveID();
@@ -141,15 +106,11 @@ class Soak : public UiTest {
     model().page = "counters";
     model().show("ab");
     window.settle();
-    while (shows("Unpin")) click("Unpin");
+    for (std::size_t pin = 0; pin < Pins::kMost && shows("Unpin"); ++pin) click("Unpin");
     window.finish();
   }
 
-  std::vector<Gauge> gauges{{"heap, MB", 4, heap_megabytes},
-                            {"resident, MB", 64, resident_megabytes},
-                            {"OpenGL objects", 8, opengl_objects},
-                            {"open files", 0, [] { return entries_in("/proc/self/fd"); }},
-                            {"threads", 2, [] { return entries_in("/proc/self/task"); }}};
+  std::vector<Gauge> gauges = process_gauges();
   std::map<std::string, int> done;
 
  private:
