@@ -4,15 +4,37 @@
 
 namespace wg {
 
-void StoreMap::set(std::uint64_t warp, LaneMask stored, const Address* addresses) {
-  if (stored == 0) return;
-  Address base = UINT64_MAX;
+StoreMap::Pattern StoreMap::pattern_of(LaneMask stored, const Address* addresses, Address& base) {
+  base = UINT64_MAX;
   for (unsigned lane : Lanes{stored}) base = std::min(base, addresses[lane]);
   Pattern pattern{.stored = stored};
   for (unsigned lane : Lanes{stored}) {
     pattern.offsets[lane] = addresses[lane] - base;
     pattern.highest = std::max(pattern.highest, addresses[lane] - base);
   }
+  return pattern;
+}
+
+StoreMap StoreMap::from_examples(const std::vector<Row>& examples, std::vector<std::uint16_t> example_of,
+                                 std::vector<Address> bases) {
+  StoreMap map;
+  for (const Row& row : examples) {
+    LaneMask stored = 0;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) stored |= row[lane] != 0 ? lane_bit(lane) : 0;
+    Address base = 0;
+    map.patterns_.push_back(pattern_of(stored, row.data(), base));
+  }
+  while (!example_of.empty() && example_of.back() == 0) example_of.pop_back();
+  bases.resize(example_of.size());
+  map.pattern_of_ = std::move(example_of);
+  map.bases_ = std::move(bases);
+  return map;
+}
+
+void StoreMap::set(std::uint64_t warp, LaneMask stored, const Address* addresses) {
+  if (stored == 0) return;
+  Address base = 0;
+  const Pattern pattern = pattern_of(stored, addresses, base);
   const auto index = warp < kMaxWarps ? intern(pattern) : std::nullopt;
   if (!index) return mark_incomplete();
   if (warp >= bases_.size()) {

@@ -18,6 +18,14 @@ class StoreMap {
   static constexpr std::uint64_t kMaxWarps = 1 << 21;
   static constexpr std::size_t kMaxPatterns = 1 << 15;
 
+  /// Each lane's address, or 0 if it stored nothing.
+  using Row = std::array<Address, kWarpSize>;
+  /// A whole launch at once. Warp n stored nothing if `example_of[n]` is 0. Otherwise it stored like
+  /// `examples[example_of[n] - 1]`, but with its lowest address at `bases[n]`. There are fewer examples than
+  /// kMaxPatterns.
+  static StoreMap from_examples(const std::vector<Row>& examples, std::vector<std::uint16_t> example_of,
+                                std::vector<Address> bases);
+
   /// `warp` counts through the whole launch. Each is set at most once, in any order; `addresses` is by lane.
   void set(std::uint64_t warp, LaneMask stored, const Address* addresses);
   /// Nothing if the thread stored nothing, or its warp did not fit.
@@ -37,6 +45,8 @@ class StoreMap {
     std::uint64_t highest = 0;
     bool operator==(const Pattern&) const = default;
   };
+  /// Also gives the lowest address.
+  static Pattern pattern_of(LaneMask stored, const Address* addresses, Address& base);
   std::optional<std::uint32_t> intern(const Pattern& pattern);
 
   std::vector<Address> bases_;

@@ -8,8 +8,6 @@ namespace {
 /// With few threads, warps are looked at roughly in order. So where not all patterns fit, the first warps keep theirs.
 constexpr std::uint32_t kPatternBlocks = 256;
 
-using Row = std::array<Address, kWarpSize>;
-
 ByteSet read_marks(const Readout& from, const RegionEntry& entry) {
   const std::uint32_t shift = from.probed.code.mark_shift;
   const std::uint64_t words = mark_words(entry.size, shift);
@@ -17,25 +15,6 @@ ByteSet read_marks(const Readout& from, const RegionEntry& entry) {
   from.summarise("pack_marks", blocks_for(words * 64),
                  MarkPacking{.marks = entry.marks + (entry.base % 16 >> shift), .bits = bits, .words = 2 * words});
   return {shift, from.read<std::uint64_t>(bits, words)};
-}
-
-StoreMap from_examples(const std::vector<Row>& examples, const std::vector<std::uint16_t>& example_of,
-                       const std::vector<Address>& bases) {
-  StoreMap map;
-  for (std::size_t warp = 0; warp < example_of.size(); ++warp) {
-    if (example_of[warp] == 0) continue;
-    Row row = examples[example_of[warp] - 1];
-    LaneMask stored = 0;
-    Address lowest = UINT64_MAX;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-      if (row[lane] == 0) continue;
-      stored |= lane_bit(lane);
-      lowest = std::min(lowest, row[lane]);
-    }
-    for (Address& address : row) address += bases[warp] - lowest;
-    map.set(warp, stored, row.data());
-  }
-  return map;
 }
 
 /// Empty if all of them are.
@@ -83,8 +62,9 @@ StoreMap read_last_stores(const Readout& from) {
     from.summarise("find_store_patterns", {std::min(blocks_for(job.warps).x, kPatternBlocks)}, job);
     from.summarise("number_store_patterns", blocks_for(job.warps), job);
     found = from.read<std::uint32_t>(job.count, 1).front();
-    map = from_examples(from.read<Row>(job.examples, std::min(found, job.most_examples)),
-                        from.read<std::uint16_t>(job.example_of, job.warps), from.read<Address>(job.bases, job.warps));
+    map = StoreMap::from_examples(from.read<StoreMap::Row>(job.examples, std::min(found, job.most_examples)),
+                                  from.read<std::uint16_t>(job.example_of, job.warps),
+                                  from.read<Address>(job.bases, job.warps));
   }
   if (job.warps < from.probed.launch.shape.warps() || found > job.most_examples) map.mark_incomplete();
   return map;

@@ -62,9 +62,9 @@ void make_room_for_last_stores(const Shape& shape, Workspace& workspace, Arena& 
   const std::uint64_t warps = std::min(shape.warps(), kMaxLastStores / kWarpSize);
   const std::uint64_t slots = std::bit_ceil(2 * warps);
   const std::uint64_t examples = std::min(warps, StoreMap::kMaxPatterns - 1);
-  if (!arena.can_spare((warps + examples) * kWarpSize * sizeof(Address) + slots * 4 + warps * 16)) return;
+  if (!arena.can_spare((warps + examples) * sizeof(StoreMap::Row) + slots * 4 + warps * 16)) return;
   workspace.data.last_store_count = warps * kWarpSize;
-  workspace.data.last_stores = arena.take(warps * kWarpSize * sizeof(Address));
+  workspace.data.last_stores = arena.take(warps * sizeof(StoreMap::Row));
   workspace.patterns = {.last_stores = workspace.data.last_stores,
                         .table = arena.take(slots * sizeof(std::uint32_t)),
                         .twins = arena.take(warps * sizeof(std::uint32_t)),
@@ -169,7 +169,7 @@ Workspace lay_out(const ProbedLaunch& probed, Address base, std::uint64_t spare)
   if (code.probes.instructions) make_room_for_visits(probed, workspace, arena);
 
   workspace.cleared_end = arena.take(0);
-  workspace.patterns.examples = arena.take(workspace.patterns.most_examples * kWarpSize * sizeof(Address));
+  workspace.patterns.examples = arena.take(workspace.patterns.most_examples * sizeof(StoreMap::Row));
   std::uint64_t most_words = 0;
   for (const RegionEntry& entry : workspace.entries) {
     if (entry.marks != 0) most_words = std::max(most_words, mark_words(entry.size, code.mark_shift));
