@@ -50,12 +50,14 @@ void paint_marks(Ui& ui, const std::vector<Mark>& marks, const analysis::Rooflin
     const Rect box = Rect{at, at}.inset(-1.5F * radius);
     ui.name("mark " + mark.name, box);
     if (!ImPlot::IsPlotHovered() || !box.contains(ImGui::GetMousePos()) || !ImGui::BeginTooltip()) continue;
-    const WithFont plain(ui, Font::Regular);
-    text(mark.title, mark.color);
-    text(fmt::format("{} flops per byte: {} is the limit", number_text(mark.intensity, 3),
-                     mark.intensity < roof.ridge() ? "memory" : "arithmetic"));
-    text(fmt::format("{} {} GFLOP/s", mark.measured ? "measured" : "at most", number_text(mark.gigaflops, 3)),
-         ui.theme.muted);
+    {
+      const WithFont plain(ui, Font::Regular);
+      text(mark.title, mark.color);
+      text(fmt::format("{} flops per byte: {} is the limit", number_text(mark.intensity, 3),
+                       mark.intensity < roof.ridge() ? "memory" : "arithmetic"));
+      text(fmt::format("{} {} GFLOP/s", mark.measured ? "measured" : "at most", number_text(mark.gigaflops, 3)),
+           ui.theme.muted);
+    }
     ImGui::EndTooltip();
   }
 }
