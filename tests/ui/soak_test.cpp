@@ -126,7 +126,8 @@ class Soak : public UiTest {
                std::ranges::any_of(std::array{"anaged", "wmma", "this_grid", "atomicCAS"}, has);
       });
     });
-    gauges.push_back({"GPU memory, MB", 4,
+    // Each executor keeps the largest workspace that it has needed, and one of those is about 17 MB.
+ gauges.push_back({"GPU memory, MB", 20,
                       [this] {
                         std::size_t free = 0;
                         std::size_t total = 0;
@@ -268,7 +269,8 @@ class Soak : public UiTest {
       press(ImGuiKey_Enter);
       done["files written"] += fs::exists(fresh);
     }
-    while (shows("chooser/name")) press(ImGuiKey_Escape);
+    for (int tries = 0; tries < 10 && shows("chooser/name"); ++tries) press(ImGuiKey_Escape);
+    EXPECT_FALSE(shows("chooser/name")) << "Escape does not close the file chooser";
   }
 
   std::mt19937 random_;
