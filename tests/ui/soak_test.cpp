@@ -126,8 +126,7 @@ class Soak : public UiTest {
                std::ranges::any_of(std::array{"anaged", "wmma", "this_grid", "atomicCAS"}, has);
       });
     });
-    // Each executor keeps the largest workspace that it has needed, and one of those is about 17 MB.
- gauges.push_back({"GPU memory, MB", 20,
+    gauges.push_back({"GPU memory, MB", 4,
                       [this] {
                         std::size_t free = 0;
                         std::size_t total = 0;
