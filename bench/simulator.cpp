@@ -46,11 +46,12 @@ void checked_simulation() {
   }
 }
 
+/// Both cores are seldom undisturbed at once on a shared machine, so this takes many turns.
 void two_cores() {
   for (const Workload& workload : workloads()) {
     Staged one(workload, 1);
     Staged two(workload, 2);
-    const auto [alone, together] = best_of_both([&] { one.run_fast(); }, [&] { two.run_fast(); }, 7);
+    const auto [alone, together] = best_of_both([&] { one.run_fast(); }, [&] { two.run_fast(); }, 30);
     compare(workload.kernel + ", fast, 1 core", alone, "2 cores", together, "ms", at_least(1.8));
 
     const auto [loops_alone, loops_together] = best_of_both([&] { one.run_native(); }, [&] { two.run_native(); }, 3);
