@@ -14,13 +14,11 @@ namespace {
 /// An executor with the modules that it used last, since loading one takes a GPU's driver a tenth of a second.
 class WarmExecutor {
  public:
-  WarmExecutor(Target target, OpenTarget open) : target_(std::move(target)), open_(std::move(open)) {}
-
-  const Target& target() const { return target_; }
+  explicit WarmExecutor(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {}
 
   Capture launch(const Request& request, Progress* progress) {
     const ptx::Kernel& kernel = request.program->kernel(request.kernel);
-    Staging staging(*open_.executor, load(request.program->module));
+    Staging staging(*executor_, load(request.program->module));
     staging.stage(request, kernel);
     RecordOptions& options = staging.options();
     options.fast = request.fast;
@@ -30,9 +28,7 @@ class WarmExecutor {
     options.trace_block = request.trace_block;
     options.snapshot_budget = UINT64_MAX;  // The results are what was asked for.
     options.progress = progress;
-    Capture capture = record(*open_.executor, request.program, staging.launch(), options);
-    capture.why_simulated = open_.why_simulated;
-    return capture;
+    return record(*executor_, request.program, staging.launch(), options);
   }
 
  private:
@@ -45,7 +41,7 @@ class WarmExecutor {
   /// Every launch finds the module's variables as the source initialises them.
   ModuleId load(const std::shared_ptr<const ptx::Module>& module) {
     constexpr std::size_t kMaxLoaded = 8;
-    Executor& executor = *open_.executor;
+    Executor& executor = *executor_;
     const auto found = std::ranges::find_if(
         loaded_, [&](const Loaded& loaded) { return loaded.module == module || loaded.module->text == module->text; });
     if (found != loaded_.end()) {
@@ -66,31 +62,51 @@ class WarmExecutor {
     return loaded.id;
   }
 
-  Target target_;
-  OpenTarget open_;
+  std::unique_ptr<Executor> executor_;
   std::list<Loaded> loaded_;  ///< The latest first.
 };
 
 }  // namespace
 
+/// Many targets lead to one device. Each device has one executor, since on a GPU that holds memory between launches.
 struct Engine::State {
-  std::list<WarmExecutor> executors;
+  struct Route {
+    Target target;
+    std::string device;  ///< Its id.
+    std::string why_simulated;
+  };
+
+  const Route& add(const Target& target, OpenTarget open) {
+    const std::string device = open.executor->device().id;
+    executors.try_emplace(device, std::move(open.executor));
+    return routes.emplace_back(target, device, std::move(open.why_simulated));
+  }
+
+  Capture launch(const Route& route, const Request& request, Progress* progress) {
+    Capture capture = executors.at(route.device).launch(request, progress);
+    capture.why_simulated = route.why_simulated;
+    return capture;
+  }
+
+  std::vector<Route> routes;
+  std::map<std::string, WarmExecutor> executors;
 };
 
 Engine::Engine() : state_(std::make_unique<State>()) {}
 Engine::~Engine() = default;
 
 Capture Engine::launch(const Request& request, Progress* progress) {
-  std::list<WarmExecutor>& executors = state_->executors;
-  auto warm = std::ranges::find(executors, request.target, &WarmExecutor::target);
-  if (warm == executors.end()) warm = executors.emplace(warm, request.target, open_target(request.target));
+  const Target& target = request.target;
+  const auto known = std::ranges::find(state_->routes, target, &State::Route::target);
+  const State::Route route = known != state_->routes.end() ? *known : state_->add(target, open_target(target));
   try {
-    return warm->launch(request, progress);
+    return state_->launch(route, request, progress);
   } catch (const gpu::DeviceLost& lost) {
-    executors.erase(warm);
-    if (demands_gpu(request.target)) throw;
-    OpenTarget simulator{open_executor({.backend = Backend::Cpu}), lost.what()};
-    return executors.emplace_back(request.target, std::move(simulator)).launch(request, progress);
+    state_->executors.erase(route.device);
+    std::erase_if(state_->routes, [&](const State::Route& other) { return other.device == route.device; });
+    if (demands_gpu(target)) throw;
+    return state_->launch(state_->add(target, {open_executor({.backend = Backend::Cpu}), lost.what()}), request,
+                          progress);
   }
 }
 
