@@ -9,8 +9,7 @@ namespace {
 
 constexpr auto kLongSimulation = std::chrono::seconds(15);
 
-}  // namespace
-
+/// For a launch that has taken `seconds` for that share of its blocks.
 std::string pace_note(const std::string& kernel, double share, double seconds, bool fast) {
   const double left = share > 0 ? seconds / share - seconds : 0;
   std::string note = fmt::format("warpglass: still simulating {}", kernel);
@@ -22,6 +21,8 @@ std::string pace_note(const std::string& kernel, double share, double seconds, b
          (fast ? ". A GPU is thousands of times faster, so try a smaller problem.\n"
                : ". A smaller problem shows the same mistakes, and --fast skips the checks and uses all cores.\n");
 }
+
+}  // namespace
 
 Progress& Pace::begin(std::string kernel, std::uint64_t blocks) {
   const std::scoped_lock lock(mutex_);

@@ -35,7 +35,4 @@ class Pace {
   std::jthread watcher_;
 };
 
-/// The note, when a launch has taken `seconds` for that share of its blocks.
-std::string pace_note(const std::string& kernel, double share, double seconds, bool fast);
-
 }  // namespace wg::runtime

@@ -6,17 +6,12 @@
 #include "engine/base/error.hpp"
 #include "engine/ptx/constants.hpp"
 #include "engine/ptx/parser.hpp"
+#include "engine/ptx/symbols.hpp"
 
 namespace wg::ptx {
 namespace {
 
 constexpr std::size_t kMaxText = std::size_t{1} << 30;
-
-template <class Visit>
-void visit_symbols(Operand& operand, const Visit& visit) {
-  if (operand.kind == Operand::Kind::Symbol) visit(operand.symbol);
-  for (Operand& part : operand.parts) visit_symbols(part, visit);
-}
 
 }  // namespace
 
@@ -178,7 +173,7 @@ void Parser::apply_aliases() {
     if (symbol.kind == Symbol::Kind::Function && found != aliases_.end()) symbol.index = found->second;
   };
   for (Instruction& instruction : module_.instructions) {
-    for (Operand& operand : instruction.operands) visit_symbols(operand, redirect);
+    for_each_symbol(instruction.operands, [&](Operand& operand) { redirect(operand.symbol); });
   }
   for (Variable& variable : module_.variables) {
     for (Relocation& relocation : variable.relocations) redirect(relocation.symbol);

@@ -12,29 +12,12 @@ namespace {
 using Kind = Operand::Kind;
 
 /// How the special registers' names begin.
-constexpr auto kSpecials = std::to_array<std::string_view>({"%tid",
-                                                            "%ntid",
-                                                            "%ctaid",
-                                                            "%nctaid",
-                                                            "%laneid",
-                                                            "%lanemask_",
-                                                            "%warpid",
-                                                            "%nwarpid",
-                                                            "%smid",
-                                                            "%nsmid",
-                                                            "%gridid",
-                                                            "%clock",
-                                                            "%globaltimer",
-                                                            "%envreg",
-                                                            "%pm",
-                                                            "%cluster",
-                                                            "%nclusterid",
-                                                            "%is_explicit_cluster",
-                                                            "%total_smem_size",
-                                                            "%aggr_smem_size",
-                                                            "%dynamic_smem_size",
-                                                            "%reserved_smem_offset",
-                                                            "%current_graph_exec"});
+// clang-format off
+constexpr auto kSpecials = std::to_array<std::string_view>({
+    "%tid", "%ntid", "%ctaid", "%nctaid", "%laneid", "%lanemask_", "%warpid", "%nwarpid", "%smid", "%nsmid", "%gridid",
+    "%clock", "%globaltimer", "%envreg", "%pm", "%cluster", "%nclusterid", "%is_explicit_cluster", "%total_smem_size",
+    "%aggr_smem_size", "%dynamic_smem_size", "%reserved_smem_offset", "%current_graph_exec"});
+// clang-format on
 
 }  // namespace
 

@@ -24,8 +24,8 @@ struct TracedAccess {
   LaneMask mask = 0;
   std::uint32_t size = 0;
   std::array<Address, kWarpSize> addresses{};
-  std::uint64_t data =
-      0;  ///< Where in BlockTrace::data the bytes read or left behind start: `size` for each of 32 lanes.
+  /// Where in BlockTrace::data the bytes read or left behind start: `size` for each of 32 lanes.
+  std::uint64_t data = 0;
   bool operator==(const TracedAccess&) const = default;
 };
 

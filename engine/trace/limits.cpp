@@ -2,51 +2,38 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <set>
 #include <tuple>
 #include <vector>
 
+#include "engine/ptx/symbols.hpp"
+
 namespace wg {
 namespace {
 
-/// Adds up the shared variables that a function and its callees name.
-class SharedUse {
- public:
-  explicit SharedUse(const ptx::Module& module) : module_(module) {}
-
-  std::uint64_t of(const ptx::Function& kernel) {
-    pending_ = {&kernel};
-    functions_ = {&kernel};
-    while (!pending_.empty()) {
-      const ptx::Function& function = *pending_.back();
-      pending_.pop_back();
-      for (ptx::InstructionId id = function.first; id < function.end; ++id) {
-        for (const ptx::Operand& operand : module_.instructions[id].operands) visit(operand, function);
-      }
+/// Adds up the shared variables that a kernel and its callees name.
+std::uint64_t static_shared_bytes(const ptx::Module& module, const ptx::Function& kernel) {
+  std::vector<const ptx::Function*> reached{&kernel};
+  std::set<const ptx::Variable*> variables;
+  std::uint64_t bytes = 0;
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const ptx::Function& function = *reached[next];
+    for (ptx::InstructionId id = function.first; id < function.end; ++id) {
+      ptx::for_each_symbol(module.instructions[id].operands, [&](const ptx::Operand& operand) {
+        if (operand.symbol.kind == ptx::Symbol::Kind::Function) {
+          const ptx::Function* callee = &module.functions[operand.symbol.index];
+          if (std::ranges::count(reached, callee) == 0) reached.push_back(callee);
+          return;
+        }
+        const ptx::Variable& variable = module.variable(operand.symbol, function);
+        if (variable.space == ptx::Space::Shared && variables.insert(&variable).second) bytes += variable.size;
+      });
     }
-    return bytes_;
   }
-
- private:
-  void visit(const ptx::Operand& operand, const ptx::Function& within) {
-    for (const ptx::Operand& part : operand.parts) visit(part, within);
-    if (operand.kind != ptx::Operand::Kind::Symbol) return;
-    if (operand.symbol.kind == ptx::Symbol::Kind::Function) {
-      const ptx::Function* callee = &module_.functions[operand.symbol.index];
-      if (functions_.insert(callee).second) pending_.push_back(callee);
-      return;
-    }
-    const ptx::Variable& variable = module_.variable(operand.symbol, within);
-    if (variable.space == ptx::Space::Shared && variables_.insert(&variable).second) bytes_ += variable.size;
-  }
-
-  const ptx::Module& module_;
-  std::vector<const ptx::Function*> pending_;
-  std::set<const ptx::Function*> functions_;
-  std::set<const ptx::Variable*> variables_;
-  std::uint64_t bytes_ = 0;
-};
+  return bytes;
+}
 
 std::optional<std::string> broken_axis(std::string_view what, Dim3 size, Dim3 most, std::string_view device) {
   for (const auto& [axis, value, limit] :
@@ -60,7 +47,7 @@ std::optional<std::string> broken_axis(std::string_view what, Dim3 size, Dim3 mo
 }  // namespace
 
 KernelResources resources_of(const ptx::Module& module, const ptx::Function& kernel) {
-  return {.static_shared_bytes = SharedUse(module).of(kernel), .max_threads = kernel.max_threads};
+  return {.static_shared_bytes = static_shared_bytes(module, kernel), .max_threads = kernel.max_threads};
 }
 
 std::optional<std::string> broken_limit(const Shape& shape, const Device& device, const KernelResources& kernel) {

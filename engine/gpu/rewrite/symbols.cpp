@@ -5,22 +5,13 @@
 
 #include "engine/gpu/rewrite/layout.hpp"
 #include "engine/gpu/rewrite/passes.hpp"
+#include "engine/ptx/symbols.hpp"
 
 namespace wg::gpu {
 namespace {
 
-using Kind = ptx::Operand::Kind;
-
 bool is_in_device_memory(const ptx::Variable& variable) {
   return variable.space == ptx::Space::Global || variable.space == ptx::Space::Const;
-}
-
-template <class Operands, class Visit>
-void for_each_symbol(Operands& operands, Visit&& visit) {
-  for (auto& operand : operands) {
-    if (operand.kind == Kind::Symbol) visit(operand);
-    for_each_symbol(operand.parts, visit);
-  }
 }
 
 bool has_moved(const FunctionEdit& edit, ptx::Symbol symbol) {

@@ -65,12 +65,19 @@ Access::Access(const Warp& warp, const Op& op, AccessKind what, LaneMask lanes)
   }
 }
 
-Region Access::bounds_in(const Storage& storage) const {
+Access::Bounds Access::bounds_in(const Storage& storage) const {
+  const Region& region = storage.region;
+  if (local_array == nullptr || region.space != Space::Local) return {region.base, region.size};
+  return {region.base + local_array->offset, local_array->size};
+}
+
+Region Access::region_in(const Storage& storage) const {
   if (local_array == nullptr || storage.region.space != Space::Local) return storage.region;
+  const auto [base, room] = bounds_in(storage);
   return {Space::Local,
           AllocationKind::Variable,
-          storage.region.base + local_array->offset,
-          local_array->size,
+          base,
+          room,
           0,
           local_array->name.empty() ? "a local array" : local_array->name};
 }
@@ -91,9 +98,7 @@ std::optional<Reach> Access::next(Warp& warp) {
     const bool read_only =
         storage != nullptr && (storage->region.space == Space::Const || storage == &warp.block.grid.arguments);
     if (storage != nullptr && !storage->freed && !(read_only && kind != AccessKind::Load)) {
-      const bool in_array = local_array != nullptr && storage->region.space == Space::Local;
-      const Address base = storage->region.base + (in_array ? local_array->offset : 0);
-      const std::uint64_t room = in_array ? local_array->size : storage->region.size;
+      const auto [base, room] = bounds_in(*storage);
       for (const unsigned lane : Lanes{left}) {
         const Address own = addresses[lane] - reach.shift;
         if (own - base >= room || size > room - (own - base) || (own & (alignment - 1)) != 0) continue;
@@ -113,7 +118,7 @@ std::optional<Reach> Access::next(Warp& warp) {
 void Access::report(Warp& warp, const Storage* storage, Space in, unsigned lane, Address address) const {
   Fault fault{.site = warp.frame->site_of(site), .access = kind, .space = in, .address = address, .size = size};
   if (storage != nullptr) {
-    fault.region = bounds_in(*storage);
+    fault.region = region_in(*storage);
     fault.space = storage->region.space;
     if (storage->freed) {
       fault.kind = Fault::Kind::UseAfterFree;

@@ -41,8 +41,13 @@ struct Access {
   AccessEvent event(const Warp& warp, const Reach& reach);
 
  private:
-  /// The storage's region, or the part of it that is the local array.
-  Region bounds_in(const Storage& storage) const;
+  struct Bounds {
+    Address base = 0;
+    std::uint64_t size = 0;
+  };
+  /// The storage's region, or the part of it that is the local array. The second has its name too.
+  Bounds bounds_in(const Storage& storage) const;
+  Region region_in(const Storage& storage) const;
   void report(Warp& warp, const Storage* storage, ptx::Space in, unsigned lane, Address address) const;
 
   bool announced_ = false;
