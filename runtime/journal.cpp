@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "engine/analysis/faults.hpp"
+#include "engine/analysis/finding_text.hpp"
 #include "runtime/host_process.hpp"
 
 namespace wg::runtime {

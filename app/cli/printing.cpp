@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include "app/model/format.hpp"
-#include "engine/analysis/faults.hpp"
+#include "engine/analysis/finding_text.hpp"
 #include "engine/analysis/words.hpp"
 
 namespace wg::app {

@@ -10,7 +10,7 @@
 #include "app/lessons/program.hpp"
 #include "app/lessons/scopes.hpp"
 #include "app/lessons/text.hpp"
-#include "engine/analysis/faults.hpp"
+#include "engine/analysis/finding_text.hpp"
 #include "engine/base/error.hpp"
 #include "engine/base/words.hpp"
 #include "engine/run/targets.hpp"

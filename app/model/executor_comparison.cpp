@@ -13,8 +13,8 @@ void ExecutorComparison::start(std::shared_ptr<const Capture> capture, std::uint
     run::Request request = run::request_to_repeat(*repeated);
     request.trace_block = block;
     request.time_plain_kernel = false;
-    return
-        [this, topics = run::compare(engine_, request, run::kFloatTolerance, &progress).topics] { topics_ = topics; };
+    run::Engine engine;
+    return [this, topics = run::compare(engine, request, run::kFloatTolerance, &progress).topics] { topics_ = topics; };
   });
 }
 

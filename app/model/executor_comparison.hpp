@@ -33,7 +33,6 @@ class ExecutorComparison {
   std::uint64_t block_ = 0;
   std::vector<run::Agreement> topics_;
   std::string error_;
-  run::Engine engine_;  ///< Only the worker's thread uses it.
   Worker worker_;
 };
 

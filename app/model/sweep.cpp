@@ -8,7 +8,7 @@
 #include "app/model/result_difference.hpp"
 #include "app/model/syntax.hpp"
 #include "app/model/tiling.hpp"
-#include "engine/analysis/faults.hpp"
+#include "engine/analysis/finding_text.hpp"
 #include "engine/base/error.hpp"
 
 namespace wg::app {
@@ -137,7 +137,7 @@ void Sweep::start(const Document& document, std::shared_ptr<const Capture> refer
   reference_ = std::move(reference);
   for (const std::uint32_t width : widths)
     points_.push_back({width, setup_for_width(document, reference_->shape, width, tied)});
-  if (!points_.empty()) run_point(0);
+  if (!points_.empty()) run_point(0, std::make_shared<run::Engine>());
 }
 
 void Sweep::stop() {
@@ -150,11 +150,11 @@ bool Sweep::is_of(const Document& document) const {
          document.launch == document_.launch;
 }
 
-void Sweep::run_point(std::size_t index) {
-  worker_.submit([this, index, point = points_[index], lesson = document_.lesson, launch = document_.launch,
-                  reference = reference_](Progress& progress) mutable -> Worker::Finish {
+void Sweep::run_point(std::size_t index, std::shared_ptr<run::Engine> engine) {
+  worker_.submit([this, index, engine = std::move(engine), point = points_[index], lesson = document_.lesson,
+                  launch = document_.launch, reference = reference_](Progress& progress) mutable -> Worker::Finish {
     try {
-      const LessonRun run = run_lesson(engine_, *lesson, point.setup, &progress);
+      const LessonRun run = run_lesson(*engine, *lesson, point.setup, &progress);
       const std::shared_ptr<const Capture>& capture = run.captures.at(launch);
       if (!capture) fail("this launch does not run with that size");
       const ResultDifference difference = compare_results(*reference, *capture);
@@ -169,9 +169,9 @@ void Sweep::run_point(std::size_t index) {
       point.warning = "it needs more memory than the machine has";
     }
     point.done = true;
-    return [this, index, point] {
+    return [this, index, point, engine] {
       points_[index] = point;
-      if (index + 1 < points_.size()) run_point(index + 1);
+      if (index + 1 < points_.size()) run_point(index + 1, engine);
     };
   });
 }

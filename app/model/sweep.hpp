@@ -53,12 +53,12 @@ class Sweep {
   bool is_of(const Document& document) const;
 
  private:
-  void run_point(std::size_t index);
+  /// The engine passes from job to job, so that a GPU has its memory back after the last.
+  void run_point(std::size_t index, std::shared_ptr<run::Engine> engine);
 
   Document document_;
   std::shared_ptr<const Capture> reference_;
   std::vector<Point> points_;
-  run::Engine engine_;  ///< Only the worker's thread uses it.
   Worker worker_;
 };
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "engine/analysis/launch_context.hpp"
@@ -13,11 +10,5 @@ namespace wg::analysis {
 
 /// Puts either executor's faults into words.
 std::vector<Finding> describe_faults(const LaunchContext& context, const std::vector<Fault>& faults);
-
-/// "out of bounds" for "out-of-bounds".
-std::string kind_in_words(std::string_view kind);
-
-/// A finding or a hint for a terminal, ending in a newline. It quotes its line, with a caret, if `sources` has it.
-std::string format_finding(const Finding& finding, std::span<const ptx::SourceFile> sources);
 
 }  // namespace wg::analysis

@@ -59,9 +59,9 @@ void hint_divergence(const LaunchContext& context, const Totals& totals, const B
     // Nor is one warp of each block, as in `if (threadIdx.x == 0)`, worth a word.
     if (context.shape.warps_per_block() > 1 && counters.divergent_branches <= context.shape.grid.count()) continue;
     Finding& hint = hints.emplace_back(hint_on_line(context, "divergence", line, "warps"));
-    hint.message =
-        fmt::format("a warp's lanes part ways in {} of the {} branches here ({:.0f}%)", counters.divergent_branches,
-                    counters.branches, 100 * ratio(counters.divergent_branches, counters.branches));
+    hint.message = fmt::format("a warp's lanes part ways in {} of the {} branches here ({:.0f}%)",
+                               grouped(counters.divergent_branches), grouped(counters.branches),
+                               100 * ratio(counters.divergent_branches, counters.branches));
     hint.advice = fmt::format(
         "A warp runs each side in turn, and over the launch only {:.0f}% of the lanes are active. Arrange the work so "
         "that the 32 threads of a warp decide alike, for example by `threadIdx.x / 32`.",
@@ -152,10 +152,10 @@ void hint_atomic(const LaunchContext& context, const Traffic& traffic, const Arr
       is_global && ratio(traffic.lanes, addresses) >= kUpdatesOfOneAddress && traffic.lanes > 2 * context.shape.warps();
   if (!is_crowded && in_a_warp < kLanesOnOneAddress) return;
   Finding& hint = hints.emplace_back(hint_at_access(context, "contended-atomic", traffic));
-  hint.message =
-      addresses == 1
-          ? fmt::format("{} atomic updates all go to {}", traffic.lanes, array.element(traffic.addresses.begin))
-          : fmt::format("{} atomic updates go to at most {} elements of {}", traffic.lanes, addresses, array.name);
+  hint.message = addresses == 1 ? fmt::format("{} atomic updates all go to {}", grouped(traffic.lanes),
+                                              array.element(traffic.addresses.begin))
+                                : fmt::format("{} atomic updates go to at most {} elements of {}",
+                                              grouped(traffic.lanes), grouped(addresses), array.name);
   if (in_a_warp >= 2) hint.message += fmt::format(", {:.0f} lanes of a warp to the same one", in_a_warp);
   hint.advice = is_global ? "Updates of one address take turns. Combine them in shared memory or with shuffles first, "
                             "and let each block update the result once."

@@ -106,7 +106,7 @@ Finding RaceReport::describe(const LaunchContext& context, const Race& race, boo
       break;
   }
   finding.advice = fmt::format(
-      "{} {}", race.threads == 1 ? "No other thread does this." : fmt::format("{} threads take part.", race.threads),
+      "{} {}", race.threads == 1 ? "No other thread does this." : grouped(race.threads) + " threads take part.",
       advice);
   if (race.verdict != Verdict::Race) finding.view = "memory";
   return finding;

@@ -35,13 +35,16 @@ inline void count(Traffic& traffic, const Access& access, unsigned passes, unsig
 
 }  // namespace
 
+inline void TrafficCounter::begin(const AccessEvent& event) {
+  if (event.continues) return;
+  global_requested_ = false;
+  shared_lanes_ = 0;
+}
+
 inline SiteTraffic& TrafficCounter::traffic_at(const Access& access) {
   if (access.site >= traffic_.size()) [[unlikely]]
     traffic_.resize(access.site + 1);
-  if (!access.event.continues) {
-    global_requested_ = false;
-    shared_lanes_ = 0;
-  }
+  begin(access.event);
   return traffic_[access.site];
 }
 
@@ -75,10 +78,7 @@ void TrafficCounter::on_shared(const Access& access) {
 }
 
 void TrafficCounter::on_private(const AccessEvent& event) {
-  if (!event.continues) {
-    global_requested_ = false;
-    shared_lanes_ = 0;
-  }
+  begin(event);
   PrivateBytes& bytes = private_[std::min<std::size_t>(event.site.line, private_.size() - 1)];
   const std::uint64_t asked = count_lanes(event.mask) * event.size;
   if (event.region->space == ptx::Space::Local) bytes.local += asked;

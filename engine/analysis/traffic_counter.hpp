@@ -52,6 +52,7 @@ class TrafficCounter {
     std::uint64_t local = 0;
     std::uint64_t constant = 0;
   };
+  void begin(const AccessEvent& event);
   SiteTraffic& traffic_at(const Access& access);
 
   std::vector<SiteTraffic> traffic_;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/analysis/faults.hpp"
+#include "engine/analysis/finding_text.hpp"
 #include "engine/analysis/hints.hpp"
 #include "tests/analysis/launching.hpp"
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/ptx/program.hpp"
+#include "engine/trace/finding.hpp"
+
+namespace wg::analysis {
+
+/// "out of bounds" for "out-of-bounds".
+std::string kind_in_words(std::string_view kind);
+
+/// A finding or a hint for a terminal, ending in a newline. It quotes its line, with a caret, if `sources` has it.
+std::string format_finding(const Finding& finding, std::span<const ptx::SourceFile> sources);
+
+}  // namespace wg::analysis
