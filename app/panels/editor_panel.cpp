@@ -34,6 +34,16 @@ void indent(ImGuiInputTextCallbackData& field) {
   }
 }
 
+/// Where in the line that holds `cursor` a click at `x` from its start puts the cursor.
+std::size_t cursor_at(std::string_view text, std::size_t cursor, float x) {
+  const std::size_t begin = text.substr(0, cursor).rfind('\n') + 1;
+  const std::size_t end = std::min(text.find('\n', begin), text.size());
+  const char* stop = nullptr;
+  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), x + text_width("0") / 2, 0, text.data() + begin,
+                                  text.data() + end, &stop);
+  return stop - text.data();
+}
+
 /// ImGui's text field does the typing, selecting and scrolling with invisible letters, and the coloured ones are
 /// painted under it.
 class EditorPanel final : public View {
@@ -121,6 +131,14 @@ class EditorPanel final : public View {
     } else if (field->CursorPos > 0 && static_cast<std::size_t>(field->BufTextLen) == current.text.size() + 1) {
       indent(*field);
     }
+    ImGuiContext& context = *ImGui::GetCurrentContext();
+    if (context.ActiveIdIsJustActivated && self.scroll_x_ > 0) {
+      // A field forgets how far to the right it was scrolled when it gets the keyboard, and misplaces that click.
+      context.InputTextState.Scroll.x = self.scroll_x_;
+      const float x = ImGui::GetMousePos().x - self.text_left_ + self.scroll_x_;
+      field->SelectionStart = field->SelectionEnd = field->CursorPos =
+          static_cast<int>(cursor_at(current.text, field->CursorPos, x));
+    }
     self.cursor_ = field->CursorPos;
     return 0;
   }
@@ -129,8 +147,13 @@ class EditorPanel final : public View {
     const WithFont font(ui, Font::Mono, code_size_for(ui, (size.x - 1.7F * ui.em) / kColumns));
     overtaken_ = field_ != editor_.current().text;
     if (overtaken_) field_ = editor_.current().text;
-    const Rect whole{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImMax(size, ImVec2(6, 3) * ui.em)};
+    Rect whole{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImMax(size, ImVec2(6, 3) * ui.em)};
     const float gutter = text_width(std::to_string(std::ranges::count(field_, '\n') + 1)) + 0.7F * ui.em;
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const float room = whole.size().x - gutter - 2 * style.FramePadding.x - style.ScrollbarSize;
+    const float hidden = std::max(0.0F, text_width(field_) - room);
+    if (hidden > 0) whole.max.y -= style.ScrollbarSize;
+    text_left_ = whole.min.x + gutter + style.FramePadding.x;
 
     const WithId scope(editor_.path().native());
     ImGui::SetCursorScreenPos(whole.min + ImVec2(gutter, 0));
@@ -152,9 +175,33 @@ class EditorPanel final : public View {
 
     const ImVector<ImGuiWindow*>& children = ImGui::GetCurrentWindow()->DC.ChildWindows;
     if (children.empty()) return;
-    const ImGuiInputTextState* state = ImGui::GetActiveID() == id ? ImGui::GetInputTextState(id) : nullptr;
-    const ImVec2 scroll{state != nullptr ? state->Scroll.x : 0, children.back()->Scroll.y};
-    paint(ui, whole, gutter, children.back()->Pos + ImGui::GetStyle().FramePadding - scroll, errors);
+    ImGuiInputTextState* state = ImGui::GetActiveID() == id ? ImGui::GetInputTextState(id) : nullptr;
+    scroll_x_ = state != nullptr ? state->Scroll.x : std::min(scroll_x_, hidden);
+    paint(ui, whole, gutter, children.back()->Pos + style.FramePadding - ImVec2(scroll_x_, children.back()->Scroll.y),
+          errors);
+    if (hidden == 0) return;
+    scroll_sideways(ui, {whole.min + ImVec2(gutter, 0), whole.max}, room, hidden);
+    if (state != nullptr) state->Scroll.x = scroll_x_;
+  }
+
+  /// ImGui's field has no bar for that, and takes no wheel.
+  void scroll_sideways(Ui& ui, Rect field, float room, float hidden) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const float turned = io.KeyShift ? io.MouseWheel + io.MouseWheelH : io.MouseWheelH;
+    if (turned != 0 &&
+        ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem)) {
+      scroll_x_ = std::clamp(scroll_x_ - 4 * ui.em * turned, 0.0F, hidden);
+    }
+    const Rect bar{{field.min.x, field.max.y}, field.max + ImVec2(0, ImGui::GetStyle().ScrollbarSize)};
+    auto at = static_cast<ImS64>(scroll_x_);
+    const auto shown = static_cast<ImS64>(room);
+    if (ImGui::ScrollbarEx({bar.min, bar.max}, ImGui::GetID("##sideways"), ImGuiAxis_X, &at, shown,
+                           shown + static_cast<ImS64>(hidden))) {
+      scroll_x_ = static_cast<float>(at);
+    }
+    ui.name("editor/sideways", bar);
+    ImGui::SetCursorScreenPos(bar.min);
+    ImGui::Dummy(bar.size());
   }
 
   void paint(Ui& ui, Rect whole, float gutter, ImVec2 origin, std::span<const compile::Diagnostic* const> errors) {
@@ -191,6 +238,8 @@ class EditorPanel final : public View {
   FileChooser chooser_;
   std::string field_;  ///< The text that ImGui has.
   std::size_t cursor_ = 0;
+  float scroll_x_ = 0;
+  float text_left_ = 0;     ///< On the screen, unscrolled.
   bool overtaken_ = false;  ///< Undo or another program has changed the text under the field.
   std::optional<std::uint32_t> wanted_line_;
   std::string coloured_;

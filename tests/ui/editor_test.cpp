@@ -46,6 +46,19 @@ TEST_F(Editor, SavingRelaunchesAndKeepsTheFilesOwnMarksAndLineEnds) {
   EXPECT_FALSE(fs::exists(draft_path(scratch / "kernel.cu")));
 }
 
+TEST_F(Editor, ALongLineScrollsSidewaysAndTakesAClickThere) {
+  const std::string line = "  int n = 1;  // " + std::string(200, 'x');
+  open("__global__ void k(int* out) {\n" + line + "\n  out[threadIdx.x] = n;\n}\n");
+  const Rect bar = rect("editor/sideways");
+  drag({bar.min.x + 10, bar.center().y}, {bar.max.x + 100, bar.center().y});
+  screenshot("editor-sideways");
+  EXPECT_EQ(count_pixels(rect("editor/line 2"), theme().type, 40), 0) << "`int` is out of sight";
+  click({bar.max.x - 3, rect("editor/line 2").center().y});
+  type("!");
+  press(ImGuiMod_Ctrl | ImGuiKey_S);
+  EXPECT_NE(text().find(line + "!\n"), std::string::npos) << text();
+}
+
 TEST_F(Editor, AnErrorIsMarkedOnItsLineTheLastPictureStaysAndUndoMendsIt) {
   open(kKernel);
   const auto good = model().capture();
