@@ -1,9 +1,8 @@
-#include <imgui_internal.h>
-
 #include <algorithm>
 #include <charconv>
 
 #include "app/cli/command.hpp"
+#include "app/model/pins.hpp"
 #include "app/model/playback.hpp"
 #include "app/model/talk.hpp"
 #include "app/panels/thread_colors.hpp"
@@ -104,19 +103,13 @@ class RenderCommand final : public Command {
     }
   }
 
-  /// The pins are the view's own, so this clicks its button.
   void pin_a(HeadlessWindow& window) const {
-    window.gui().workspace.show_only("ab");
+    Model& model = window.model();
     open(window, lesson_.empty() ? against_ : file_, lesson_.empty() ? "" : against_);
-    if (window.model().launch_owed()) window.model().launch();
+    if (model.launch_owed()) model.launch();
     window.settle();
-    const auto button = window.gui().ui.named().find("Pin as A");
-    if (button == window.gui().ui.named().end()) fail("--against: {} has no launch to pin", against_);
-    ImGuiIO& io = ImGui::GetIO();
-    io.AddMousePosEvent(button->second.center().x, button->second.center().y);
-    for (const bool down : {true, false}) io.AddMouseButtonEvent(ImGuiMouseButton_Left, down);
-    io.AddMousePosEvent(-1, -1);
-    while (ImGui::GetCurrentContext()->InputEventsQueue.Size > 0) window.frame();
+    if (!model.capture()) fail("--against: {} has no launch to pin", against_);
+    model.pins->pin(model);
   }
 
   void select(HeadlessWindow& window) const {

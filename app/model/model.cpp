@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/model/history.hpp"
+#include "app/model/pins.hpp"
 #include "app/model/playback.hpp"
 #include "app/model/talk.hpp"
 
@@ -46,6 +47,7 @@ Model::Model(Wake wake_window)
       launcher(wake),
       detail(wake),
       playback(std::make_shared<Playback>(*this)),
+      pins(std::make_shared<Pins>(wake)),
       talk(std::make_shared<Talk>()),
       history(std::make_shared<History>()) {}
 
@@ -71,7 +73,6 @@ Document Model::new_document(std::shared_ptr<const Lesson> lesson, bool own_file
   opened.setup.picture = document.setup.picture;
   opened.launch = opening.launch.value_or(opened.variant().shown_launch);
   opened.original = compile::read_source(opened.variant().source);
-
   return opened;
 }
 
@@ -222,7 +223,13 @@ bool Model::update() {
   const bool listed = devices.update();
   const bool explained = provenance.update(capture_, selection);
   const bool ran = playback->update();
-  return ran || launched || listed || replayed || explained;
+  bool pinned = true;
+  notices.attempt([&] { pinned = pins->update(); });
+  return ran || launched || listed || replayed || explained || pinned;
+}
+
+bool Model::busy() const {
+  return launcher.busy() || devices.busy() || detail.busy() || provenance.busy() || pins->busy();
 }
 
 }  // namespace wg::app

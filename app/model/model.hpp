@@ -20,6 +20,7 @@
 
 namespace wg::app {
 
+class Pins;
 class Playback;
 struct History;
 struct Talk;
@@ -90,7 +91,7 @@ class Model {
 
   /// Takes in finished work. Returns whether anything changed.
   bool update();
-  bool busy() const { return launcher.busy() || devices.busy() || detail.busy() || provenance.busy(); }
+  bool busy() const;
 
   const Wake wake;  ///< For a panel's own Worker.
   Course course;
@@ -105,6 +106,7 @@ class Model {
   Notices notices;
   Preferences preferences;
   std::shared_ptr<Playback> playback;  ///< An open capture file, or a whole program's run.
+  std::shared_ptr<Pins> pins;
   std::shared_ptr<Talk> talk;
   std::shared_ptr<History> history;
 

@@ -3,16 +3,68 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "app/model/folder_listing.hpp"
 #include "app/model/format.hpp"
+#include "app/model/playback.hpp"
+#include "app/model/scene.hpp"
 
 namespace wg::app {
+namespace {
 
-void Pins::pin(std::shared_ptr<const Capture> capture) {
+std::shared_ptr<const Capture> read_launch(const Scene& scene) {
+  const Recording recording = read_recording(scene.file);
+  const std::size_t index = scene.launch.value_or(recording.shown);
+  if (recording.host) return index < recording.host->events.size() ? recording.host->events[index].capture : nullptr;
+  return index < recording.launches.size() ? recording.launches[index] : nullptr;
+}
+
+std::shared_ptr<const Capture> run_launch(const Document& document, Progress& progress) {
+  run::Engine engine;
+  const LessonRun run = run_lesson(engine, *document.lesson, document.setup, &progress);
+  return document.launch < run.captures.size() ? run.captures[document.launch] : nullptr;
+}
+
+}  // namespace
+
+void Pins::pin(const Model& model) {
+  std::optional<Scene> scene = shown_launch(model);
+  add(model.capture(), scene ? std::make_shared<const Scene>(std::move(*scene)) : nullptr);
+}
+
+void Pins::pin_scene(const Model& model, const std::shared_ptr<const Scene>& scene) {
+  launcher_.cancel();
+  awaited_.reset();
+  if (const auto known = std::ranges::find(pins_, scene, &Pin::scene); known != pins_.end()) {
+    return choose(known - pins_.begin());
+  }
+  const Document document = has_extension(scene->file, kCaptureExtensions) ? Document{} : document_of(model, *scene);
+  awaited_ = scene;
+  launcher_.submit([this, scene, document](Progress& progress) -> Worker::Finish {
+    const auto capture = document.lesson ? run_launch(document, progress) : read_launch(*scene);
+    if (!capture) fail("{}: there is no such launch to hold this one against", scene->place);
+    return [this, capture, scene] { add(capture, scene); };
+  });
+}
+
+std::shared_ptr<const Scene> Pins::scene_of_a() const {
+  return awaited_ || pins_.empty() ? awaited_ : pins_[chosen_].scene;
+}
+
+bool Pins::update() {
+  const bool compared = comparer_.poll();
+  const auto awaited = std::exchange(awaited_, nullptr);  // A failed launch throws, and is awaited no longer.
+  const bool launched = launcher_.poll();
+  if (launcher_.busy()) awaited_ = awaited;
+  return compared || launched;
+}
+
+void Pins::add(std::shared_ptr<const Capture> capture, std::shared_ptr<const Scene> scene) {
   if (pins_.size() == kMost) pins_.erase(pins_.begin());
   // Two launches can differ in nothing but their source, so each gets a number.
   std::string label = fmt::format("{}: {}", ++pinned_so_far_, launch_text(capture->kernel.name, capture->shape));
-  pins_.push_back({std::move(label), std::move(capture)});
+  pins_.push_back({std::move(label), std::move(capture), std::move(scene)});
   chosen_ = pins_.size() - 1;
 }
 
@@ -30,7 +82,7 @@ const ResultDifference* Pins::difference(const std::shared_ptr<const Capture>& b
   if (const std::pair wanted{pins_[chosen_].capture, b}; wanted != compared_) {
     compared_ = wanted;
     difference_.reset();
-    worker_.submit([this, wanted](Progress&) -> Worker::Finish {
+    comparer_.submit([this, wanted](Progress&) -> Worker::Finish {
       return [this, wanted, found = compare_results(*wanted.first, *wanted.second)] {
         if (wanted == compared_) difference_ = found;
       };

@@ -7,6 +7,7 @@
 #include "app/lessons/text.hpp"
 #include "app/model/folder_listing.hpp"
 #include "app/model/launch_form.hpp"
+#include "app/model/pins.hpp"
 #include "app/model/playback.hpp"
 #include "engine/run/targets.hpp"
 
@@ -48,16 +49,54 @@ void read_photos(const Scene& scene, Document& document) {
   }
 }
 
+/// Fills in all that decides the launch.
+void describe_launch(const Document& document, Scene& scene) {
+  if (document.own_file) {
+    scene.file = fs::absolute(document.variant().source);
+  } else {
+    scene.lesson = document.lesson->id;
+  }
+  if (document.setup.source && document.setup.source->text != document.original.text) {
+    scene.source = document.setup.source->text;
+  }
+  scene.show = setup_words(document) + (scene.show.empty() ? "" : " ") + scene.show;
+  scene.launch = document.launch;
+  scene.edits = document.setup.launches;
+  scene.seed = document.setup.seed;
+  if (document.lesson->uses_picture() && document.setup.picture) scene.photo = document.setup.picture->file;
+  scene.device = device_word(document.setup.target);
+  scene.flags = document.setup.flags;
+  scene.program_arguments = document.setup.program_arguments;
+}
+
+void describe_capture_file(const Playback& playback, Scene& scene) {
+  scene.file = fs::absolute(playback.file());
+  scene.launch = playback.chosen();
+}
+
 void launch_scene(Model& model, const Scene& scene) {
+  Document document = document_of(model, scene);
+  Focus focus = read_focus(scene.show, scene.place, *document.lesson, 0);
+  // These are in the document already, and would each start a launch.
+  focus.variant.reset();
+  focus.mode.reset();
+  focus.values.clear();
+  model.open(std::move(document));
+  model.focus(focus);
+}
+
+}  // namespace
+
+Document document_of(const Model& model, const Scene& scene) {
   const bool own_file = !scene.file.empty();
   Document document = model.new_document(
       own_file ? std::make_shared<const Lesson>(lesson_for_file(scene.file)) : model.course.find(scene.lesson),
       own_file);
-  Focus focus = read_focus(scene.show, scene.place, *document.lesson, 0);
-  if (const auto variant = std::exchange(focus.variant, std::nullopt)) document.choose_variant(*variant);
+  const Focus focus = read_focus(scene.show, scene.place, *document.lesson, 0);
+  if (focus.variant) document.choose_variant(*focus.variant);
   LessonSetup& setup = document.setup;
-  if (const auto mode = std::exchange(focus.mode, std::nullopt)) setup.mode = mode;
-  for (const auto& [name, value] : std::exchange(focus.values, {})) setup.values[name] = value;
+  if (focus.mode) setup.mode = focus.mode;
+  for (const auto& [name, value] : focus.values) setup.values[name] = value;
   if (scene.source) setup.source = ptx::SourceFile{document.original.path, *scene.source};
   if (!scene.device.empty()) setup.target = target_of(scene.device);
   setup.seed = scene.seed;
@@ -68,11 +107,8 @@ void launch_scene(Model& model, const Scene& scene) {
   }
   read_photos(scene, document);
   document.launch = std::min(scene.launch.value_or(document.launch), document.variant().launches.size() - 1);
-  model.open(std::move(document));
-  model.focus(focus);
+  return document;
 }
-
-}  // namespace
 
 std::string selection_words(const Model& model) {
   const Selection& selection = model.selection;
@@ -104,33 +140,33 @@ Scene current_scene(const Model& model) {
               .show = selection_words(model),
               .step = model.selection.step,
               .zooms = model.zooms,
+              .against = model.view == "ab" ? model.pins->scene_of_a() : nullptr,
               .place = "the scene"};
   if (!document.lesson) {
     if (model.playback->file().empty()) fail("nothing is open");
-    scene.file = fs::absolute(model.playback->file());
-    scene.launch = model.playback->chosen();
+    describe_capture_file(*model.playback, scene);
     return scene;
   }
   // A program's own launch is gone with its run, so such a scene starts from the offer to run it.
   if (document.own_file && model.playback->host() != nullptr && model.shown_run() == nullptr) {
     scene = {.view = "host", .place = scene.place};
   }
-  if (document.own_file) {
-    scene.file = fs::absolute(document.variant().source);
-  } else {
-    scene.lesson = document.lesson->id;
+  describe_launch(document, scene);
+  return scene;
+}
+
+std::optional<Scene> shown_launch(const Model& model) {
+  Scene scene{.place = "the pinned launch"};
+  if (!model.playback->file().empty()) {
+    describe_capture_file(*model.playback, scene);
+    return scene;
   }
-  if (document.setup.source && document.setup.source->text != document.original.text) {
-    scene.source = document.setup.source->text;
-  }
-  scene.show = setup_words(document) + " " + scene.show;
-  scene.launch = document.launch;
-  scene.edits = document.setup.launches;
-  scene.seed = document.setup.seed;
-  if (document.lesson->uses_picture() && document.setup.picture) scene.photo = document.setup.picture->file;
-  scene.device = device_word(document.setup.target);
-  scene.flags = document.setup.flags;
-  scene.program_arguments = document.setup.program_arguments;
+  const LessonRun* run = model.shown_run();
+  if (run == nullptr) return std::nullopt;
+  Document launched = model.document;
+  launched.setup = run->setup;
+  describe_launch(launched, scene);
+  if (launched.own_file) scene.source = model.capture()->program->sources.front().text;
   return scene;
 }
 
@@ -143,6 +179,7 @@ void open_scene(Model& model, const Scene& scene) {
     launch_scene(model, scene);
   }
   if (!scene.view.empty()) model.show(scene.view);
+  if (scene.against) model.pins->pin_scene(model, scene.against);
   model.zooms = scene.zooms;
   for (auto& [name, zoom] : model.zooms) zoom.from_scene = true;
 }

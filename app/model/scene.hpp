@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,11 +32,17 @@ struct Scene {
   std::string show;  ///< As in a lesson's link: "variant=by_warp colour=lane warp=3".
   std::optional<std::uint32_t> step;
   Zooms zooms;
-  std::string place;  ///< "file:line", for errors.
+  std::shared_ptr<const Scene> against;  ///< The launch that the A/B view holds this one against.
+  std::string place;                     ///< "file:line", for errors.
 };
 
 /// What the window shows now. Throws Error if nothing is open.
 Scene current_scene(const Model& model);
+/// The launch on show alone, in a form that later edits of its file do not change. None for a launch of a program's
+/// run, which cannot be repeated without the host code.
+std::optional<Scene> shown_launch(const Model& model);
+/// What a scene of a lesson or a .cu file launches. Throws Error.
+Document document_of(const Model& model, const Scene& scene);
 /// Everything but its step, which must wait for a trace. Throws Error.
 void open_scene(Model& model, const Scene& scene);
 

@@ -85,7 +85,7 @@ Zoom read_zoom(const Toml& table) {
 
 Scene read_scene(const Toml& table, const fs::path& folder) {
   table.allow_only({"caption", "question", "lesson", "file", "source", "launch", "edit", "seed", "photo", "device",
-                    "flags", "program_args", "view", "show", "step", "zoom"});
+                    "flags", "program_args", "view", "show", "step", "zoom", "against"});
   if (static_cast<bool>(table["lesson"]) == static_cast<bool>(table["file"])) {
     table.fail("a scene names either a lesson or a file");
   }
@@ -109,6 +109,10 @@ Scene read_scene(const Toml& table, const fs::path& folder) {
   }
   const Toml zooms = table["zoom"];
   for (const Toml& zoom : zooms.members()) scene.zooms[zoom.key()] = read_zoom(zoom);
+  for (const Toml& against : table["against"].items()) {
+    if (scene.against || against["against"]) against.fail("a scene is held against one launch only");
+    scene.against = std::make_shared<const Scene>(read_scene(against, folder));
+  }
   return scene;
 }
 
@@ -139,6 +143,7 @@ std::string scene_text(const Scene& scene, std::string_view table, const fs::pat
     const std::string changes = edits_text(edits, folder);
     if (!changes.empty()) text += fmt::format("[[{}.edit]]\nlaunch = {}\n{}", table, launch, changes);
   }
+  if (scene.against) text += scene_text(*scene.against, fmt::format("{}.against", table), folder);
   return text;
 }
 

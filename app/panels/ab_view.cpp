@@ -22,45 +22,39 @@ constexpr std::array<std::string_view, 4> kPageIds{"counters", "lines", "sweep",
 class AbView final : public View {
  public:
   void draw(Model& model, Ui& ui) override {
-    if (!pins_) {
-      pins_.emplace(model.wake);
-      sweep_.emplace(model.wake);
-    }
+    if (!sweep_) sweep_.emplace(model.wake);
     choose_page(model, ui, "ab", kPageIds, kPages, page_);
     if (page_ == kSweep) return sweep_page_.draw(model, ui, *sweep_);
-    draw_pins(model, ui);
-    if (page_ == kCounters) draw_counters_page(model, ui, *pins_);
-    if (page_ == kLines) draw_lines_page(model, ui, *pins_);
-    if (page_ == kRoofline) draw_roofline_page(model, ui, *pins_);
+    Pins& pins = *model.pins;
+    if (pins.awaits_a()) return paragraph("Launching A…", ui.theme.faint);
+    draw_pins(model, ui, pins);
+    if (page_ == kCounters) draw_counters_page(model, ui, pins);
+    if (page_ == kLines) draw_lines_page(model, ui, pins);
+    if (page_ == kRoofline) draw_roofline_page(model, ui, pins);
   }
 
-  bool update(Model&) override {
-    if (!pins_) return false;
-    const bool compared = pins_->update();
-    return sweep_->update() || compared;
-  }
-  bool busy() const override { return pins_ && (pins_->busy() || sweep_->busy()); }
+  bool update(Model&) override { return sweep_ && sweep_->update(); }
+  bool busy() const override { return sweep_ && sweep_->busy(); }
 
  private:
-  void draw_pins(const Model& model, Ui& ui) {
-    if (!pins_->has(model.capture())) {
+  static void draw_pins(const Model& model, Ui& ui, Pins& pins) {
+    if (!pins.has(model.capture())) {
       same_line_if_fits(5 * ui.em);
-      if (pins_->a() ? button(ui, "Pin as A") : primary_button(ui, "Pin as A")) pins_->pin(model.capture());
+      if (pins.a() ? button(ui, "Pin as A") : primary_button(ui, "Pin as A")) pins.pin(model);
       tooltip(ui, "Keeps this launch, to hold the next ones against it.");
     }
-    if (!pins_->a()) return;
+    if (!pins.a()) return;
     std::vector<std::string> labels;
-    for (const Pins::Pin& pin : pins_->all()) labels.push_back(pin.label);
+    for (const Pins::Pin& pin : pins.all()) labels.push_back(pin.label);
     same_line_if_fits(8 * ui.em);
-    std::size_t chosen = pins_->chosen();
+    std::size_t chosen = pins.chosen();
     const float width =
         std::min(ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight(), text_width(labels[chosen]) + 2.4F * ui.em);
-    if (dropdown(ui, "pins", labels, chosen, width)) pins_->choose(chosen);
+    if (dropdown(ui, "pins", labels, chosen, width)) pins.choose(chosen);
     ImGui::SameLine(0, 0);
-    if (icon_button(ui, Icon::Close, "Unpin", "Forget this pinned launch")) pins_->unpin_chosen();
+    if (icon_button(ui, Icon::Close, "Unpin", "Forget this pinned launch")) pins.unpin_chosen();
   }
 
-  std::optional<Pins> pins_;
   std::optional<Sweep> sweep_;
   std::size_t page_ = kCounters;
   SweepPage sweep_page_;

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "app/model/format.hpp"
+#include "app/model/pins.hpp"
 #include "app/model/sweep.hpp"
+#include "app/model/talk.hpp"
 #include "engine/gpu/devices.hpp"
 #include "tests/ui/harness.hpp"
 
@@ -54,6 +56,31 @@ TEST_F(AbView, ShowsWhatAnEditDoesToCountersAndResults) {
   EXPECT_TRUE(shows("results differ"));
   click("Select it");
   EXPECT_EQ(model().selection.element->index, 70U);
+}
+
+TEST_F(AbView, ASceneKeepsAAsItWasPinned) {
+  pin_scaling();
+  scratch.write("kernel.cu", scaling("in[i * 8] / 8"));
+  relaunch_with(scaling("in[i * 8] / 8"));
+  press(ImGuiKey_F2);
+  model().talk->save(scratch / "talk.toml");
+  click("Unpin");
+  open_lesson("threads");
+  open_file(scratch / "talk.toml");
+  EXPECT_TRUE(shows("Global sectors: 4.5× more"));
+  model().talk->go_to(model(), 0);
+  window.settle();
+  EXPECT_EQ(model().pins->all().size(), 1U) << "coming back to a scene pins nothing new";
+}
+
+TEST_F(AbView, SaysWhenASceneHasNoSuchA) {
+  open_lesson("hello");
+  open_file(scratch.write("talk.toml",
+                          "version = 1\n[[scene]]\nlesson = \"threads\"\nview = \"ab\"\n"
+                          "against = { file = \"gone.wgc\" }\n"));
+  ASSERT_EQ(model().notices.all().size(), 1U);
+  EXPECT_NE(model().notices.all()[0].text.find("gone.wgc"), std::string::npos);
+  EXPECT_TRUE(shows("Pin as A"));
 }
 
 TEST_F(AbView, EachLineHasWhatExamsAsk) {

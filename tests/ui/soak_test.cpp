@@ -95,6 +95,7 @@ class Soak : public UiTest {
     ImGui::ClearActiveID();
     model().document.setup.target = {gpu_ ? run::Backend::Gpu : run::Backend::Cpu};
     open_file(scratch / "photo.png");
+    open_lesson("hello");  // A GPU's driver sets memory aside for good when it first meets printf.
     for (const char* lesson : {"grayscale", "threads"}) {
       open_lesson(lesson);
       for (const ViewEntry& entry : make_views()) {
@@ -103,10 +104,7 @@ class Soak : public UiTest {
         window.settle();
       }
     }
-    model().page = "counters";
-    model().show("ab");
-    window.settle();
-    for (std::size_t pin = 0; pin < Pins::kMost && shows("Unpin"); ++pin) click("Unpin");
+    while (model().pins->a() != nullptr) model().pins->unpin_chosen();
     window.finish();
   }
 

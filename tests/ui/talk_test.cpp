@@ -1,4 +1,5 @@
 #include "app/model/talk.hpp"
+#include "app/model/pins.hpp"
 
 #include "app/model/format.hpp"
 #include "app/model/history.hpp"
@@ -118,6 +119,10 @@ TEST_F(Lecture, OpensTheSampleOfVersion1) {
   talk().forward(model());
   window.settle();
   EXPECT_EQ(model().selection.element, (Element{1, 5}));
+  talk().forward(model());
+  window.settle();
+  ASSERT_NE(model().pins->a(), nullptr);
+  EXPECT_EQ(model().pins->a()->shape.block, (Dim3{16, 8}));
 }
 
 TEST_F(Lecture, ASceneKeepsItsPhotoDeviceZoomAndPage) {
