@@ -12,21 +12,22 @@ namespace {
 
 struct TourStep {
   std::string_view target;  ///< A name in Ui::named; empty for the stage.
+  std::string_view seat;    ///< The panel at whose foot the card lies, where it hides nothing of the first lesson.
   std::string_view title;
   std::string_view words;
 };
 
 constexpr std::array<TourStep, History::kTourSteps> kTour{{
-    {"launch", "Launch a kernel",
+    {"launch", "lesson", "Launch a kernel",
      "A kernel is a function that many threads run at once. Choose how many blocks there are, and how many threads "
      "each has, and click Launch."},
-    {"", "See what it did",
+    {"", "source", "See what it did",
      "Every picture comes from running the compiled code. Click a thread to follow it in every view; the tabs show "
      "warps, memory and more."},
-    {"source", "Read the code, and change it",
+    {"source", "source", "Read the code, and change it",
      "Bars show where the work is. The arrow keys step through the code, forwards and backwards, and Edit lets you "
      "change it."},
-    {"lessons", "Take the course",
+    {"lessons", "lesson", "Take the course",
      "The lessons start here. Or drop a .cu file or a photo of your own on the window. Rest the pointer on a word such "
      "as warp to have it explained. F1 lists the keys."},
 }};
@@ -46,26 +47,24 @@ class Tour final : public View {
       return found != ui.named().end() ? found->second : Rect{{0, 0}, ImGui::GetIO().DisplaySize};
     };
     const Rect target = named(step.target.empty() ? model.view : step.target);
-    const Rect stage = named(model.view);
+
     ImGui::GetForegroundDrawList()->AddRect(target.min, target.max, ui.theme.accent, ui.em / 3, 0, ui.em / 8);
 
-    // Over the foot of the stage, on the side of what it speaks of.
-    const float side = std::clamp((target.center().x - stage.min.x) / stage.width(), 0.0F, 1.0F);
-    const Rect inner = stage.inset(ui.em);
-    const bool high = target.max.y < stage.min.y;
-    ImGui::SetNextWindowPos({inner.min.x + side * inner.width(), high ? inner.min.y : inner.max.y}, ImGuiCond_Always,
-                            {side, high ? 0.0F : 1.0F});
+    const Rect seat = named(step.seat).inset(ui.em / 2);
+    ImGui::SetNextWindowPos({seat.min.x, seat.max.y}, ImGuiCond_Always, {0, 1});
+    ImGui::SetNextWindowSize({std::clamp(seat.width(), 14 * ui.em, 24 * ui.em), 0});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, mix(ui.theme.panel, ui.theme.accent, 0.14F));
     ImGui::PushStyleColor(ImGuiCol_Border, ui.theme.accent);
     ImGui::Begin("tour", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleColor(2);
+    ImGui::PushTextWrapPos();
     {
       const WithFont font(ui, Font::Bold, 1.1F);
       text(fmt::format("{} of {} · {}", number + 1, History::kTourSteps, step.title));
     }
-    ImGui::PushTextWrapPos(20 * ui.em);
+
     text(step.words);
     ImGui::PopTextWrapPos();
     const bool last = number + 1 == History::kTourSteps;
