@@ -105,6 +105,8 @@ class Soak : public UiTest {
       }
     }
     while (model().pins->a() != nullptr) model().pins->unpin_chosen();
+    ImGui::GetIO().Fonts->CompactCache();  // Each size of text has tables, until the atlas runs out of room.
+    window.settle();
     window.finish();
   }
 
