@@ -6,6 +6,7 @@
 #include "app/panels/widgets/controls.hpp"
 #include "app/panels/widgets/text.hpp"
 #include "engine/base/error.hpp"
+#include "engine/base/words.hpp"
 
 namespace wg::app {
 namespace {
@@ -117,7 +118,10 @@ void ChallengePanel::draw_results(Model& model, Ui& ui) {
   if (results_.empty()) return;
   const auto passed = std::ranges::count(results_, true, &CheckResult::passed);
   const bool edited = checked_text_ != model.document.source().text;
-  paragraph(fmt::format("{} of {} checks pass{}.", passed, results_.size(), edited ? " before your last edit" : ""),
+  // A mistake adds a check of its own, so the total is not the same from one try to the next.
+  const std::size_t failed = results_.size() - passed;
+  paragraph(fmt::format("{}{}.", failed == 0 ? "Every check passed" : counted(failed, "check") + " failed",
+                        edited ? " before your last edit" : ""),
             all_passed(results_) ? ui.theme.good : ui.theme.text);
   // One case is enough to show each kind of failure.
   std::vector<std::string_view> shown;

@@ -5,9 +5,11 @@
 #include "app/model/playback.hpp"
 #include "app/model/syntax.hpp"
 #include "app/model/thread_facts.hpp"
+#include "app/panels/lesson_text.hpp"
 #include "app/panels/view.hpp"
 #include "app/panels/widgets/controls.hpp"
 #include "app/panels/widgets/text.hpp"
+#include "engine/analysis/finding_text.hpp"
 
 namespace wg::app {
 namespace {
@@ -30,16 +32,14 @@ bool draw_entry(Ui& ui, const Entry& entry) {
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, ui.em / 6);
   {
     const WithFont font(ui, Font::Bold);
-    std::string kind = entry.kind;
-    std::ranges::replace(kind, '-', ' ');
-    text(kind, entry.color);
+    text(analysis::kind_in_words(entry.kind), entry.color);
   }
   if (entry.place.line > 0) {
     ImGui::SameLine();
     text(fmt::format("{}:{}", file_name(entry.place.file), entry.place.line), ui.theme.faint);
   }
   paragraph(entry.message, ui.theme.text);
-  if (!entry.advice.empty()) paragraph(entry.advice, ui.theme.muted);
+  if (!entry.advice.empty()) draw_advice(ui, entry.advice);
   ImGui::PopStyleVar();
   ImGui::EndGroup();
 
@@ -162,7 +162,8 @@ class FindingsPanel final : public View {
 
   static void draw_all_clear(Ui& ui, const Capture& capture) {
     std::string checks;
-    for (const std::string& kind : capture.checks) checks += (checks.empty() ? "" : ", ") + kind;
+    for (const std::string& kind : capture.checks)
+      checks += (checks.empty() ? "" : ", ") + analysis::kind_in_words(kind);
     text("✓ No mistake found.", ui.theme.good);
     ui.name("no findings");
     ImGui::SameLine();

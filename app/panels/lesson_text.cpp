@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "app/panels/widgets/text.hpp"
 
@@ -25,12 +26,14 @@ Font font_of(Style style) {
                                                             : Font::Regular;
 }
 
-std::vector<Piece> pieces_of(const Model& model, const Ui& ui, const Paragraph& paragraph) {
+using WordsOf = std::function<std::string(const TextSpan&)>;
+
+std::vector<Piece> pieces_of(const Ui& ui, const Paragraph& paragraph, const WordsOf& words_of) {
   std::vector<Piece> pieces;
   bool space = false;
   for (const TextSpan& span : paragraph) {
     const WithFont font(ui, font_of(span.style));
-    const std::string words = text_of(span, *model.document.lesson, model.launcher.run().get());
+    const std::string words = words_of(span);
     for (std::size_t begin = 0; begin < words.size();) {
       const std::size_t end = std::min(words.find_first_of(" \n", begin), words.size());
       if (end > begin) {
@@ -69,47 +72,64 @@ void widen(PointedText& pointed, const std::vector<Piece>& pieces, std::size_t i
   }
 }
 
+/// Returns the link that was clicked, if any.
+const TextSpan* draw_pieces(Ui& ui, std::vector<Piece> pieces, float line_height, Color plain) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::Dummy({width, flow(pieces, ImGui::GetCursorScreenPos(), width, line_height)});
+  const auto box_of = [&](const Piece& piece) {
+    return Rect{piece.at, piece.at + ImVec2(piece.width + ui.em / 4, line_height)};
+  };
+  const auto pointed = std::ranges::find_if(pieces, [&](const Piece& piece) {
+    return piece.span->style == Style::Link && ImGui::IsWindowHovered() && box_of(piece).contains(ImGui::GetMousePos());
+  });
+  const TextSpan* hovered = pointed != pieces.end() ? pointed->span : nullptr;
+  if (hovered != nullptr) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const Piece& piece = pieces[i];
+    const Style style = piece.span->style;
+    const WithFont font(ui, font_of(style));
+    const Color color = style == Style::Link ? ui.theme.accent : style == Style::Code ? ui.theme.builtin : plain;
+    const bool was_pointed = ui.pointed.has_value();
+    paint_text(piece.at + ImVec2(0, line_height / 2), piece.text, color, {0, 0.5F});
+    if (!was_pointed && ui.pointed) widen(*ui.pointed, pieces, i);
+    if (style != Style::Link) continue;
+    const bool goes_on = i + 1 < pieces.size() && pieces[i + 1].span == piece.span && pieces[i + 1].at.y == piece.at.y;
+    const float under = std::round(piece.at.y + line_height / 2 + ui.em / 2);
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {piece.at.x, under}, {goes_on ? pieces[i + 1].at.x : piece.at.x + piece.width, under + ui.em / 16},
+        with_alpha(color, piece.span == hovered ? 1 : 0.4F));
+    ui.name("link/" + piece.span->text, box_of(piece));
+  }
+  return ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? hovered : nullptr;
+}
+
 }  // namespace
 
 void draw_lesson_text(Model& model, Ui& ui, const Text& paragraphs) {
-  const float line_height = std::round(1.28F * ui.em);
+  const auto words_of = [&](const TextSpan& span) {
+    return text_of(span, *model.document.lesson, model.launcher.run().get());
+  };
   const TextSpan* clicked = nullptr;
   for (const Paragraph& paragraph : paragraphs) {
-    std::vector<Piece> pieces = pieces_of(model, ui, paragraph);
-    const float width = ImGui::GetContentRegionAvail().x;
-    ImGui::Dummy({width, flow(pieces, ImGui::GetCursorScreenPos(), width, line_height)});
-    const auto box_of = [&](const Piece& piece) {
-      return Rect{piece.at, piece.at + ImVec2(piece.width + ui.em / 4, line_height)};
-    };
-    const auto pointed = std::ranges::find_if(pieces, [&](const Piece& piece) {
-      return piece.span->style == Style::Link && ImGui::IsWindowHovered() &&
-             box_of(piece).contains(ImGui::GetMousePos());
-    });
-    const TextSpan* hovered = pointed != pieces.end() ? pointed->span : nullptr;
-    if (hovered != nullptr) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    if (hovered != nullptr && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) clicked = hovered;
-
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      const Piece& piece = pieces[i];
-      const Style style = piece.span->style;
-      const WithFont font(ui, font_of(style));
-      const Color color = style == Style::Link   ? ui.theme.accent
-                          : style == Style::Code ? ui.theme.builtin
-                                                 : ui.theme.text;
-      const bool was_pointed = ui.pointed.has_value();
-      paint_text(piece.at + ImVec2(0, line_height / 2), piece.text, color, {0, 0.5F});
-      if (!was_pointed && ui.pointed) widen(*ui.pointed, pieces, i);
-      if (style != Style::Link) continue;
-      const bool goes_on =
-          i + 1 < pieces.size() && pieces[i + 1].span == piece.span && pieces[i + 1].at.y == piece.at.y;
-      const float under = std::round(piece.at.y + line_height / 2 + ui.em / 2);
-      ImGui::GetWindowDrawList()->AddRectFilled(
-          {piece.at.x, under}, {goes_on ? pieces[i + 1].at.x : piece.at.x + piece.width, under + ui.em / 16},
-          with_alpha(color, piece.span == hovered ? 1 : 0.4F));
-      ui.name("link/" + piece.span->text, box_of(piece));
-    }
+    const TextSpan* link =
+        draw_pieces(ui, pieces_of(ui, paragraph, words_of), std::round(1.28F * ui.em), ui.theme.text);
+    if (link != nullptr) clicked = link;
   }
   if (clicked != nullptr) model.notices.attempt([&] { model.focus(clicked->link); });
+}
+
+void draw_advice(Ui& ui, std::string_view advice) {
+  Paragraph spans(1);
+  const bool paired = std::ranges::count(advice, '`') % 2 == 0;
+  for (const char letter : advice) {
+    if (letter == '`' && paired) {
+      spans.push_back({spans.size() % 2 == 1 ? Style::Code : Style::Plain});
+    } else {
+      spans.back().text += letter;
+    }
+  }
+  draw_pieces(ui, pieces_of(ui, spans, &TextSpan::text), std::round(1.1F * ui.em), ui.theme.muted);
 }
 
 }  // namespace wg::app

@@ -9,4 +9,7 @@ namespace wg::app {
 /// The caller keeps the lesson alive.
 void draw_lesson_text(Model& model, Ui& ui, const Text& paragraphs);
 
+/// The same for a finding's advice, whose only markup is `code`.
+void draw_advice(Ui& ui, std::string_view advice);
+
 }  // namespace wg::app

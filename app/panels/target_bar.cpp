@@ -18,7 +18,8 @@ void draw_mode(Model& model, Ui& ui) {
     model.launch_or_owe();
   }
   tooltip(ui,
-          "Optimized is the code that people ship, where a short `if` may need no branch. As written (-G) keeps every "
+          "Optimized is the code that people ship, where a short if statement may need no branch. As written (-G) "
+          "keeps every "
           "branch, and the names of variables.");
 }
 

@@ -102,7 +102,8 @@ class WarpsView final : public View {
       model.launch();
     }
     tooltip(ui,
-            "This is optimized code, where a short `if` becomes a select and no warp splits. As written, every `if` is "
+            "This is optimized code, where a short if statement becomes a select and no warp splits. As written, every "
+            "if is "
             "a branch.");
   }
 

@@ -40,25 +40,26 @@ void FilterBar::draw(Model& model, Ui& ui, FilterSession& session, const std::sh
 
 void FilterBar::draw_files(Model& model, Ui& ui, FilterSession& session, const Lesson& shown) {
   const std::vector<std::string_view> extensions(kImageExtensions.begin(), kImageExtensions.end());
-  const float width = text_width("Photo…Save…") + 4 * ui.em;
+  const bool has_photo = model.document.setup.picture.has_value();
+  const float width = text_width("Photo…Save…") + 4 * ui.em + (has_photo ? ImGui::GetFrameHeight() : 0);
   same_line_if_fits(width, ui.em);
   if (button(ui, "Photo…")) {
     saving_ = false;
     chooser_.ask_to_open("Open a photo", extensions);
   }
   tooltip(ui, "Filter a photo of your own. You can also drop one on the window.");
+  if (has_photo) {
+    ImGui::SameLine(0, 0);
+    if (icon_button(ui, Icon::Close, "image/built-in", "Go back to the built-in picture")) {
+      model.notices.attempt([&] { use_built_in_picture(model); });
+    }
+  }
   ImGui::SameLine();
   if (button(ui, "Save…")) {
     saving_ = true;
     chooser_.ask_to_save("Save the result", result_name(model, shown), extensions);
   }
   tooltip(ui, "Save the filtered picture at its full size. The name's ending chooses the format.");
-  if (model.document.setup.picture) {
-    same_line_if_fits(ImGui::GetFrameHeight());
-    if (icon_button(ui, Icon::Close, "image/built-in", "Go back to the built-in picture")) {
-      model.notices.attempt([&] { use_built_in_picture(model); });
-    }
-  }
 
   const std::optional<std::filesystem::path> path = chooser_.draw(ui);
   if (path && !saving_) session.open_picture(model, *path);
