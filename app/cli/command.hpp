@@ -28,6 +28,8 @@ class Options {
   void add(const std::string& name, std::uint64_t& value, const std::string& help);
   /// An option that may be repeated, or all the remaining positional arguments.
   void add(const std::string& name, std::vector<std::string>& values, const std::string& help);
+  /// A file to write. See refuse_source.
+  void add_output(const std::string& name, std::string& path, const std::string& help);
   void require(const std::string& name, std::string& value, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
   /// --backend and --device.
@@ -38,6 +40,9 @@ class Options {
  private:
   CLI::App* parser_;
 };
+
+/// Throws Error if `option` would write to a source file, as in `exec --report main.cu util.cu` with the name left out.
+void refuse_source(std::string_view option, const std::string& path);
 
 /// One word of the command line, such as `run`. Each has a file, and a row in commands.cpp.
 class Command {

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "app/cli/command.hpp"
+#include "app/model/folder_listing.hpp"
 #include "engine/base/error.hpp"
 
 namespace wg::app {
@@ -75,6 +76,19 @@ void Options::add(const std::string& name, std::uint64_t& value, const std::stri
 void Options::add(const std::string& name, std::vector<std::string>& values, const std::string& help) {
   CLI::Option* option = parser_->add_option(name, values, help);
   if (name.starts_with('-')) option->allow_extra_args(false);  // Or it would swallow a file name that follows.
+}
+
+void refuse_source(std::string_view option, const std::string& path) {
+  constexpr auto kSources = std::to_array<std::string_view>({".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"});
+  if (has_extension(path, kSources)) fail("{} takes the name of a file to write, and {} is source code", option, path);
+}
+
+void Options::add_output(const std::string& name, std::string& path, const std::string& help) {
+  const auto read = [name, &path](const std::string& text) {
+    refuse_source(name, text);
+    path = text;
+  };
+  parser_->add_option_function<std::string>(name, read, help)->type_name("FILE");
 }
 
 void Options::require(const std::string& name, std::string& value, const std::string& help) {

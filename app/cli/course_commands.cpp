@@ -56,7 +56,7 @@ class GradeCommand final : public Command {
     options.add("--lessons", challenge_.folders, "A folder of more lessons and challenges");
     options.add_target(setup_.target);
     options.add("--seed", setup_.seed, "Picks the simulator's schedule and the random data");
-    options.add("--report", report_path_, "Write each check's result to this JSON file");
+    options.add_output("--report", report_path_, "Write each check's result to this JSON file");
   }
 
   int run() override {

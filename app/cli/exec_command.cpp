@@ -32,8 +32,8 @@ class Exec final : public Command {
     options.flag("--hints", hints_, "Print advice on speed, and on what works but deserves a word");
     options.add("--seed", seed_, "The simulator's order of blocks and warps");
     options.add("--step-budget", step_budget_, "Steps that one warp may take before it counts as a hang");
-    options.add("--report", report_, "Write launches and findings to this JSON file");
-    options.add("--capture", capture_, "Write the whole run to this .wgc file, which the window opens");
+    options.add_output("--report", report_, "Write launches and findings to this JSON file");
+    options.add_output("--capture", capture_, "Write the whole run to this .wgc file, which the window opens");
     options.add("FILE", nvcc_words_, "Source files and nvcc's flags. The program's own arguments follow --");
   }
 

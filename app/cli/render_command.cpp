@@ -8,6 +8,7 @@
 #include "app/panels/thread_colors.hpp"
 #include "app/window/exports.hpp"
 #include "app/window/headless.hpp"
+#include "engine/base/words.hpp"
 
 namespace wg::app {
 namespace {
@@ -30,6 +31,20 @@ Size parse_size(const std::string& text) {
     fail("--size takes WIDTHxHEIGHT, each from {} to {}, such as 1280x720, and not '{}'", kLeastSide, kMostSide, text);
   }
   return size;
+}
+
+/// The window would select something else, and a script would not notice.
+void require_in_launch(const Focus& wanted, const Capture& capture) {
+  const auto require = [](auto index, std::uint64_t count, std::string_view noun, std::string_view whole) {
+    if (index && *index >= count) fail("--show {}={}: {} has {}, from 0", noun, *index, whole, counted(count, noun));
+  };
+  require(wanted.block, capture.shape.grid.count(), "block", "the grid");
+  require(wanted.warp, capture.shape.warps_per_block(), "warp", "a block");
+  require(wanted.thread, capture.shape.block.count(), "thread", "a block");
+  if (!wanted.element) return;
+  const auto buffer = std::ranges::find(capture.buffers, wanted.buffer, &Buffer::name);
+  if (buffer == capture.buffers.end()) fail("--show: the launch has no buffer '{}'", wanted.buffer);
+  require(wanted.element, buffer->elements(), "element", buffer->name);
 }
 
 class RenderCommand final : public Command {
@@ -120,8 +135,9 @@ class RenderCommand final : public Command {
       model.playback->choose(launch_);
       if (model.playback->chosen() != launch_) fail("--launch {} is past the capture's last", launch_);
     }
-    if (!show_.empty()) select_by_words(model, show_, "--show");
+    const Focus wanted = show_.empty() ? Focus{} : select_by_words(model, show_, "--show");
     if (!show_.empty() || step_ != kNone) window.settle();
+    if (model.capture()) require_in_launch(wanted, *model.capture());
     if (step_ == kNone) return;
     model.trace();
     window.settle();

@@ -22,12 +22,13 @@ class RunCommand final : public Command {
     launch_.declare(options);
     options.add("--lesson", lesson_.id, "Run a lesson, by its id or its folder, and check its results");
     lesson_.declare(options);
-    options.add("--measure", measure_path_, "Only time the lesson on a GPU, and write this file as its measured.toml");
+    options.add_output("--measure", measure_path_,
+                       "Only time the lesson on a GPU, and write this file as its measured.toml");
     options.add_target(target_);
     options.flag("--fast", fast_, "Results only: no counters, and no checks beyond memory safety");
     options.add("--step-budget", step_budget_, "Steps that one warp may take before it counts as a hang");
-    options.add("--report", report_path_, "Write counters and findings to this JSON file");
-    options.add("--capture", capture_path_, "Write the launches to this .wgc file, which the window opens");
+    options.add_output("--report", report_path_, "Write counters and findings to this JSON file");
+    options.add_output("--capture", capture_path_, "Write the launches to this .wgc file, which the window opens");
     options.add("--save", saves_, "NAME=FILE.npy: a buffer after the launch");
     options.add("--trace-block", trace_block_, "X[,Y[,Z]]: add that block's steps to the report");
     options.add("--explain", explained_, "NAME[INDEX]: who last wrote that element, and what that thread read");
@@ -53,6 +54,7 @@ class RunCommand final : public Command {
 
   void save_buffers(const Capture& capture) const {
     for (const auto& [name, path] : parse_pairs(saves_, "--save")) {
+      refuse_source("--save", path);
       const auto buffer = std::ranges::find(capture.buffers, name, &Buffer::name);
       if (buffer == capture.buffers.end()) {
         fail("--save {}: the launch's buffers are {}", name,

@@ -128,10 +128,12 @@ std::string selection_words(const Model& model) {
   return words;
 }
 
-void select_by_words(Model& model, std::string_view words, const std::string& place) {
+Focus select_by_words(Model& model, std::string_view words, const std::string& place) {
   const Document& document = model.document;
-  if (document.lesson) return model.focus(read_focus(words, place, *document.lesson, document.setup.variant));
-  model.focus(read_focus(words, place, Lesson{.variants = {Variant{}}}, 0));
+  Focus focus = document.lesson ? read_focus(words, place, *document.lesson, document.setup.variant)
+                                : read_focus(words, place, Lesson{.variants = {Variant{}}}, 0);
+  model.focus(focus);
+  return focus;
 }
 
 Scene current_scene(const Model& model) {

@@ -46,8 +46,9 @@ Document document_of(const Model& model, const Scene& scene);
 /// Everything but its step, which must wait for a trace. Throws Error.
 void open_scene(Model& model, const Scene& scene);
 
-/// The selection and the views' choices in the words of Scene::show, and the way back from them.
+/// The selection and the views' choices in the words of Scene::show, and the way back from them, which returns
+/// what they asked for.
 std::string selection_words(const Model& model);
-void select_by_words(Model& model, std::string_view words, const std::string& place);
+Focus select_by_words(Model& model, std::string_view words, const std::string& place);
 
 }  // namespace wg::app

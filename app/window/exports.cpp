@@ -1,5 +1,7 @@
 #include "app/window/exports.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -105,7 +107,12 @@ fs::path find_ffmpeg() {
 }
 
 void check_export_extension(const fs::path& path) {
-  if (!has_extension(path, kOwnExtensions)) check_image_extension(path);
+  if (has_extension(path, kOwnExtensions)) return;
+  try {
+    check_image_extension(path);
+  } catch (const Error& error) {
+    fail("{}; or else {}", error.what(), fmt::join(kOwnExtensions, ", "));
+  }
 }
 
 void export_view(Easel& easel, const fs::path& path) {

@@ -56,6 +56,7 @@ void hint_divergence(const LaunchContext& context, const Totals& totals, const B
     const Counters& counters = totals.lines[line];
     // One warp at the data's edge is the price of a bounds guard, and an uneven loop diverges on few of its turns.
     if (ratio(counters.divergent_branches, context.shape.warps()) <= kDivergentShare) continue;
+    if (context.shape.warps() > 1 && counters.divergent_branches == 1) continue;
     // Nor is one warp of each block, as in `if (threadIdx.x == 0)`, worth a word.
     if (context.shape.warps_per_block() > 1 && counters.divergent_branches <= context.shape.grid.count()) continue;
     Finding& hint = hints.emplace_back(hint_on_line(context, "divergence", line, "warps"));

@@ -88,6 +88,11 @@ TEST(Hints, HeavyDivergence) {
   EXPECT_EQ(hints("32"), Kinds{});
 }
 
+TEST(Hints, OneWarpAtTheEdgeIsNoDivergence) {
+  const auto hints = simulate("guarded", {{2}, {32}}, {{"out", "zeros:40"}, {"n", "40"}}, ptx::Mode::AsWritten).hints;
+  EXPECT_EQ(kinds_of(hints), Kinds{});
+}
+
 TEST(Hints, ContendedAtomic) {
   const auto hints = [](const char* bins) {
     return simulate("count", {{8}, {128}}, {{"bins", "zeros:1024"}, {"how_many", bins}}).hints;

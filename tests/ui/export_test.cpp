@@ -116,6 +116,31 @@ TEST(Render, HoldsOneVariantAgainstAnother) {
   EXPECT_TRUE(contains(read_file(scratch / "ab.svg"), "by_warp"));
 }
 
+TEST(Render, RefusesWhatIsNotThere) {
+  const test::Scratch scratch;
+  const auto complaint = [&](const std::string& show, const std::string& name) {
+    const ProcessResult result = run_process({{program_path().parent_path() / "warpglass", "render", "--lesson=threads",
+                                               "--backend=cpu", "--show", show, "-o", scratch / name}});
+    EXPECT_EQ(result.status, 2);
+    return result.output;
+  };
+  EXPECT_TRUE(contains(complaint("block=4", "a.png"), "the grid has 4 blocks"));
+  EXPECT_TRUE(contains(complaint("buffer=out element=32", "a.png"), "out has 32 elements"));
+  EXPECT_TRUE(contains(complaint("block=3", "a.pdf"), ".svg"));
+}
+
+TEST(CommandLine, WritesNoResultOverSourceCode) {
+  const test::Scratch scratch;
+  const std::string source = "__global__ void k(int* out) {}\nint main() {}\n";
+  const std::string path = scratch.write("main.CU", source);
+  const std::string program = program_path().parent_path() / "warpglass";
+  for (const std::string& option : {"--report=" + path, "--capture=" + path, "--save=out=" + path}) {
+    EXPECT_EQ(run_process({{program, "run", path, "--grid=1", "--block=1", "--arg=out=zeros:1", option}}).status, 2);
+  }
+  EXPECT_TRUE(contains(run_process({{program, "exec", "--report", path, path}}).output, "is source code"));
+  EXPECT_EQ(read_file(path), source);
+}
+
 TEST_F(Exports, LeaveNoFileWhenStopped) {
   open_lesson("divergence");
   model().wanted_export = {scratch / "a.gif", 200};

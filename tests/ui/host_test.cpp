@@ -46,6 +46,7 @@ TEST_F(Host, RunsAProgramOnlyWhenAskedAndShowsItsLaunches) {
   click("Look inside");
   EXPECT_EQ(model().view, "threads");
   EXPECT_EQ(model().capture()->shape, (Shape{.grid = {2}, .block = {32}}));
+  EXPECT_EQ(model().selection.line, model().capture()->kernel.declared_at);
   EXPECT_EQ(current_scene(model()).view, "host") << "opening a scene runs no host code";
 }
 

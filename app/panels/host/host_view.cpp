@@ -190,6 +190,7 @@ class HostView final : public View {
     if (event.capture) {
       if (button(ui, "Look inside")) {
         playback.choose(*playback.chosen());
+        model.selection.line = event.capture->kernel.declared_at;
         model.show("threads");
       }
       tooltip(ui, "Every other view shows this launch.");

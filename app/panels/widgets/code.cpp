@@ -34,14 +34,24 @@ void paint_code(const Ui& ui, ImVec2 at, std::string_view line, std::span<const 
 }
 
 void paint_code_within(const Ui& ui, Rect box, std::string_view line) {
-  std::string shown(line);
-  if (text_width(shown) > box.width()) {
+  const float pitch = ImGui::GetFontSize();
+  const auto fitting = [&](std::size_t from, float room) -> std::size_t {
     const char* cut = nullptr;
-    const float room = std::max(1.0F, box.width() - text_width("…"));
-    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room, 0, shown.c_str(), nullptr, &cut);
-    shown = shown.substr(0, cut - shown.c_str()) + "…";
+    ImGui::GetFont()->CalcTextSizeA(pitch, std::max(1.0F, room), 0, line.data() + from, line.data() + line.size(),
+                                    &cut);
+    return cut - line.data();
+  };
+  const bool wraps = box.height() >= 2 * pitch && text_width(line) > box.width();
+  const std::size_t second = wraps ? line.rfind(' ', fitting(0, box.width())) + 1 : 0;
+  const float indent = second != 0 ? text_width("    ") : 0;
+  std::string shown(line);
+  if (text_width(line.substr(second)) > box.width() - indent) {
+    shown = shown.substr(0, fitting(second, box.width() - indent - text_width("…"))) + "…";
   }
-  paint_code(ui, {box.min.x, box.center().y - ImGui::GetFontSize() / 2}, shown, classify_cuda(shown));
+  const std::vector<Syntax> kinds = classify_cuda(shown);
+  const float top = box.center().y - (second != 0 ? 0 : pitch / 2);
+  paint_code(ui, {box.min.x, top - pitch}, line.substr(0, second), kinds);
+  paint_code(ui, {box.min.x + indent, top}, std::string_view(shown).substr(second), std::span(kinds).subspan(second));
 }
 
 }  // namespace wg::app

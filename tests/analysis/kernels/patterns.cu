@@ -78,3 +78,9 @@ extern "C" __global__ void past_the_tile(int* out) {
   __syncthreads();
   out[threadIdx.x] = tile[0][threadIdx.x % 8];
 }
+
+extern "C" __global__ void guarded(float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  for (int k = 0; k < 9; ++k) out[i] += k;
+}
