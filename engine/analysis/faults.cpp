@@ -126,8 +126,9 @@ Words uninitialized(const LaunchContext& context, const Fault& fault) {
   const bool is_update = fault.access == AccessKind::Atomic;
   std::string deed = fault.region ? fmt::format("{} {}, which nothing has written",
                                                 is_update ? verb(fault.access) : "uses", target_of(context, fault))
-                                  : "uses a value that nothing has written";
-  if (is_related_elsewhere(fault)) deed += fmt::format(" (it was read on {})", related_line(context, fault));
+                                  : "uses a variable that was never given a value";
+  if (fault.region && is_related_elsewhere(fault))
+    deed += fmt::format(" (it was read on {})", related_line(context, fault));
   const ptx::Space space = fault.region ? fault.region->space : ptx::Space::Local;
   return {"uninitialized", deed,
           space == ptx::Space::Shared

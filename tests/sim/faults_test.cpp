@@ -73,12 +73,14 @@ TEST_P(Faults, UndefinedBytesMayBeMovedButNotComputedWith) {
   const Address out = rig.zeros(32);
   innocent(rig.run("through_shared", kWarp, rig.empty(128), out, 0));
   EXPECT_EQ(dynamic_cast<sim::Simulator&>(*rig.executor).written(out, 128), std::vector(128, false));
-  guilty(rig.run("count", kWarp, rig.empty(4)), Kind::Uninitialized);
+  EXPECT_EQ(guilty(rig.run("count", kWarp, rig.empty(4)), Kind::Uninitialized).access, AccessKind::Atomic);
   innocent(rig.run("count", kWarp, rig.zeros(1)));
 }
 
 TEST_P(Faults, AVariableThatWasNeverSetIsUndefined) {
   innocent(rig.run("unset_local", kWarp, rig.buffer(std::vector(34, 2)), 1));
+  innocent(rig.run("largest", kWarp, rig.buffer(std::vector(34, 9))));
+  guilty(rig.run("unset_sum", kWarp, rig.buffer(std::vector(34, 2))), Kind::Uninitialized);
   if (GetParam() == ptx::Mode::Optimized) return;  // The optimiser may give such a variable any value it likes.
   guilty(rig.run("unset_local", kWarp, rig.buffer(std::vector(34, 2)), 0), Kind::Uninitialized);
 }

@@ -1,14 +1,10 @@
 #include "engine/sim/decode/decode.hpp"
 
-#include <algorithm>
-#include <set>
-
 #include "engine/ptx/control_flow.hpp"
 #include "engine/sim/decode/decoder.hpp"
 #include "engine/sim/decode/optimize.hpp"
 #include "engine/sim/decode/slots.hpp"
-#include "engine/sim/decode/values.hpp"
-#include "engine/sim/ops/plumbing.hpp"
+#include "engine/sim/decode/unset.hpp"
 
 namespace wg::sim {
 namespace {
@@ -61,40 +57,6 @@ void link_segments(const ptx::Module& module, const ptx::ControlFlow& flow, cons
   }
 }
 
-/// Taints, as a call begins, each register that some path reads before it writes it.
-void mark_unset_variables(FunctionCode& function, const std::vector<Width>& values) {
-  std::vector<Segment>& segments = function.segments;
-  std::vector<std::vector<std::size_t>> predecessors(segments.size());
-  std::vector<std::vector<std::size_t>> read_first_in(values.size());
-  std::set<std::pair<std::uint32_t, std::size_t>> settled;  // A value, and a segment that writes it or was searched.
-  for (std::size_t at = 0; at < segments.size(); ++at) {
-    Segment& segment = segments[at];
-    if (segment.next.to != nullptr) predecessors[segment.next.to - segments.data()].push_back(at);
-    for (const Edge& edge : segment.targets) predecessors[edge.to - segments.data()].push_back(at);
-    const auto read = [&](Value value) {
-      if (!settled.contains({value.slot, at})) read_first_in[value.slot].push_back(at);
-    };
-    const auto execute = [&](const Op& op) {
-      for_each_read(op, read);
-      for (const Value value : op.results) settled.emplace(value.slot, at);
-    };
-    std::ranges::for_each(segment.ops, execute);
-    for_each_read_at_end(segment, read);
-    std::ranges::for_each(segment.finish, execute);
-  }
-  for (std::uint32_t value = 0; value < function.function->registers.size(); ++value) {
-    std::vector<std::size_t>& live = read_first_in[value];
-    for (std::size_t next = 0; next < live.size(); ++next) {
-      for (const std::size_t before : predecessors[live[next]]) {
-        if (settled.emplace(value, before).second) live.push_back(before);
-      }
-    }
-    if (std::ranges::find(live, 0) == live.end()) continue;
-    segments[0].ops.insert(segments[0].ops.begin(),
-                           {.run = mark_unset, .flow = Flow::Own, .pure = false, .results = {{value, values[value]}}});
-  }
-}
-
 }  // namespace
 
 std::unique_ptr<KernelCode> decode(const ptx::Module& module, const ptx::Function& kernel,
@@ -112,9 +74,7 @@ std::unique_ptr<KernelCode> decode(const ptx::Module& module, const ptx::Functio
     Decoder decoder(*code, function, layout, options);
     link_segments(module, flow, decode_blocks(module, flow, decoder, function.segments), function.segments);
     std::vector<Width> values = decoder.values();
-    // Only in as-written code: the optimiser leaves registers unset where their value cannot matter.
-    const bool as_written = !function.function->locals.empty() && function.function->declared_at != ptx::kNoLine;
-    if (options.checked && as_written) mark_unset_variables(function, values);
+    if (options.checked && function.function->declared_at != ptx::kNoLine) mark_unset_variables(function, values);
     if (!options.stepped) optimize(function, values);
     assign_slots(function, values);
   }

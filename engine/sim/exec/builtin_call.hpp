@@ -32,7 +32,8 @@ class BuiltinCall {
     std::uint64_t value = 0;
     if (const auto reach = access.next(warp_)) {
       std::memcpy(&value, access.bytes(*reach, lane_), size);
-      if (grid().checked) Taints::use_memory(warp_, site(), lane_, *reach->storage, access.addresses[lane_], size);
+      if (grid().checked)
+        Taints::use_memory(warp_, site(), access.kind, lane_, *reach->storage, access.addresses[lane_], size);
     }
     return value;
   }

@@ -121,10 +121,11 @@ void Taints::forget(Warp& warp, Value value, LaneMask lanes) {
   if (std::ranges::count(taint->bits, 0) == kWarpSize) registers_.erase(warp.registers + value.slot);
 }
 
-void Taints::report(Warp& warp, const Cause& cause, Site site, unsigned lane) {
+void Taints::report(Warp& warp, const Cause& cause, Site site, unsigned lane, AccessKind access) {
   Fault fault{.kind = cause.kind,
               .site = cause.computed.value_or(site),
               .related = {cause.fetched},
+              .access = access,
               .address = cause.address,
               .size = cause.size,
               .mask = cause.mask,
@@ -216,8 +217,10 @@ void Taints::store(Warp& warp, const Op& op, unsigned lane, Storage& storage, Ad
   }
 }
 
-void Taints::use_memory(Warp& warp, Site site, unsigned lane, const Storage& storage, Address address, unsigned size) {
-  if (const auto cause = cause_in_memory(warp, site, lane, storage, address, size)) report(warp, *cause, site, lane);
+void Taints::use_memory(Warp& warp, Site site, AccessKind access, unsigned lane, const Storage& storage,
+                        Address address, unsigned size) {
+  if (const auto cause = cause_in_memory(warp, site, lane, storage, address, size))
+    report(warp, *cause, site, lane, access);
 }
 
 void Taints::offer(Warp& warp, Value value) {

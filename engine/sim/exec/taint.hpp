@@ -54,13 +54,14 @@ class Taints {
   void run(Warp& warp, const Op& op);
   /// Reports the active lanes in which the value is undefined.
   void use(Warp& warp, Value value, Site site);
-  static void report(Warp& warp, const Cause& cause, Site site, unsigned lane);
+  static void report(Warp& warp, const Cause& cause, Site site, unsigned lane, AccessKind access = AccessKind::Load);
 
   /// For one lane of an ld or st, whose bytes are spread over its data registers, eight or fewer to each.
   void load(Warp& warp, const Op& op, unsigned lane, const Storage& storage, Address address);
   void store(Warp& warp, const Op& op, unsigned lane, Storage& storage, Address address);
   /// Reports the bytes if they are undefined.
-  static void use_memory(Warp& warp, Site site, unsigned lane, const Storage& storage, Address address, unsigned size);
+  static void use_memory(Warp& warp, Site site, AccessKind access, unsigned lane, const Storage& storage,
+                         Address address, unsigned size);
 
   /// Puts the active lanes' taint into Warp::exchange.
   void offer(Warp& warp, Value value);

@@ -105,7 +105,7 @@ void check_definedness(Warp& warp, const Op& op, const Access& access, const Rea
     if (op.modifiers.variant == kExchange) {  // It only moves the old value, which matters if it is used.
       warp.taints.load(warp, op, lane, storage, address);
     } else {
-      Taints::use_memory(warp, warp.site_of(op), lane, storage, address, access.size);
+      Taints::use_memory(warp, warp.site_of(op), access.kind, lane, storage, address, access.size);
     }
     storage.definedness.define(storage.offset_of(address, lane), access.size);
   }

@@ -78,7 +78,8 @@ void move_fragment(Warp& warp, const Op& op) {
         if (!Store) fragment.set(warp, lane, nth, value);
         if (!warp.block.grid.checked) continue;
         if (Store) storage.definedness.define(storage.offset_of(access.addresses[lane], lane), access.size);
-        if (!Store) Taints::use_memory(warp, warp.site_of(op), lane, storage, access.addresses[lane], access.size);
+        if (!Store)
+          Taints::use_memory(warp, warp.site_of(op), access.kind, lane, storage, access.addresses[lane], access.size);
       }
       announce(warp, access.event(warp, *reach));
     }

@@ -62,6 +62,18 @@ __global__ void unset_local(int* out, int set) {
   out[threadIdx.x] = sum;
 }
 
+__global__ void unset_sum(int* out) {
+  int sum;
+  for (int i = 0; i < out[33]; ++i) sum += out[i];  // blame
+  out[threadIdx.x] = sum;
+}
+
+__global__ void largest(int* out) {
+  int best;
+  for (int i = 0; i < out[33]; ++i) best = i == 0 || out[i] > best ? out[i] : best;
+  out[threadIdx.x] = best;
+}
+
 __global__ void two_barriers(int* out, int split) {
   if (threadIdx.x < split) {
     out[threadIdx.x] = 1;
