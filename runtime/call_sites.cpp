@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "engine/compile/compile.hpp"
 #include "engine/compile/toolkit.hpp"
@@ -13,6 +14,10 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_in_name(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+std::size_t end_of_name(std::string_view text, std::size_t at) {
+  return std::find_if_not(text.begin() + at, text.end(), is_in_name) - text.begin();
+}
 
 /// The first name that is no part of a cast, with its members and indices.
 std::string variable_in(std::string_view text) {
@@ -38,12 +43,10 @@ std::string variable_in(std::string_view text) {
   return "";
 }
 
-/// The nth argument of the call of `function` that starts on the first line of `text`.
-std::string_view argument_of(std::string_view text, std::string_view function, unsigned nth) {
-  const std::size_t call = text.substr(0, text.find('\n')).find(function);
-  if (call == std::string_view::npos) return "";
+/// The nth argument of the call with which `text` starts.
+std::string_view argument_of(std::string_view text, unsigned nth) {
   int depth = 0;
-  for (std::size_t start = text.find('(', call), at = start; at < text.size(); ++at) {
+  for (std::size_t start = text.find('('), at = start; at < text.size(); ++at) {
     depth += (text[at] == '(' || text[at] == '[') - (text[at] == ')' || text[at] == ']');
     if (depth > 1 || (depth == 1 && text[at] != ',')) continue;
     if (nth-- == 0) return text.substr(start + 1, at - start - 1);
@@ -60,7 +63,11 @@ void CallSites::add_source(const compile::Unit& unit) {
   sources_.push_back(unit.source);
 }
 
-CallSite CallSites::here() { return sites_.try_emplace(program_frames(), sites_.size()).first->second; }
+CallSite CallSites::here(std::string_view function) {
+  const auto [site, added] = sites_.try_emplace(program_frames(), sites_.size());
+  if (added) calls_.push_back({std::string(function)});
+  return site->second;
+}
 
 ptx::SourceLine CallSites::in_users_terms(const ptx::SourceLine& line) {
   const fs::path path = fs::path(line.file).lexically_normal();
@@ -93,13 +100,26 @@ void CallSites::resolve() {
   lines_.resize(sites_.size(), {sources_.empty() ? "" : sources_.front().path});
   for (const auto& [stack, site] : sites_) {
     const auto frame = std::ranges::find_if(stack, [&](Address each) { return frames_[each].line != 0; });
-    if (frame != stack.end()) lines_[site] = frames_[*frame];
+    if (frame == stack.end()) continue;
+    lines_[site] = frames_[*frame];
+    calls_[site].frame = *frame;
   }
 }
 
 ptx::SourceLine CallSites::line(CallSite site) {
   if (site >= lines_.size()) resolve();
   return lines_[site];
+}
+
+/// Debug data gives no column, so the calls of one function on a line are taken to run first from left to right.
+std::size_t CallSites::place_on_line(CallSite site, std::string_view function) const {
+  std::set<Address> earlier;
+  for (CallSite other = 0; other < site; ++other) {
+    if (calls_[other].frame == calls_[site].frame) break;
+    if (lines_[other] == lines_[site] && calls_[other].function.starts_with(function))
+      earlier.insert(calls_[other].frame);
+  }
+  return earlier.size();
 }
 
 std::string CallSites::argument(CallSite site, std::string_view function, unsigned nth) {
@@ -112,7 +132,15 @@ std::string CallSites::argument_text(CallSite site, std::string_view function, u
   if (source == sources_.end() || place.line == 0) return "";
   std::string_view text = source->text;
   for (std::uint32_t skipped = 1; skipped < place.line; ++skipped) text.remove_prefix(text.find('\n') + 1);
-  return std::string(argument_of(text, function, nth));
+  const std::string_view own_line = text.substr(0, text.find('\n'));
+  std::vector<std::size_t> calls;
+  for (std::size_t at = own_line.find(function); at < own_line.size(); at = own_line.find(function, at + 1)) {
+    if (own_line.find_first_not_of(' ', end_of_name(own_line, at)) == own_line.find_first_of("(<", at))
+      calls.push_back(at);
+  }
+  if (calls.empty()) return "";
+  const std::size_t chosen = calls.size() == 1 ? 0 : std::min(place_on_line(site, function), calls.size() - 1);
+  return std::string(argument_of(text.substr(calls[chosen]), nth));
 }
 
 }  // namespace wg::runtime

@@ -18,7 +18,8 @@ class CallSites {
  public:
   /// Tells how the user spells a file's path.
   void add_source(const compile::Unit& unit);
-  CallSite here();
+  /// `function` is the runtime's, if the program is inside one.
+  CallSite here(std::string_view function = {});
 
   /// The innermost line in the user's own files; line 0 of the main file if there is none.
   ptx::SourceLine line(CallSite site);
@@ -30,12 +31,19 @@ class CallSites {
   const std::vector<ptx::SourceFile>& sources() const { return sources_; }
 
  private:
+  struct Call {
+    std::string function;
+    Address frame = 0;  ///< The innermost in the user's code, once it is resolved.
+  };
+
   void resolve();
+  std::size_t place_on_line(CallSite site, std::string_view function) const;
   ptx::SourceLine in_users_terms(const ptx::SourceLine& line);
 
   std::vector<compile::Unit> units_;
   std::vector<ptx::SourceFile> sources_;
   std::map<std::vector<Address>, CallSite> sites_;
+  std::vector<Call> calls_;
   std::vector<ptx::SourceLine> lines_;  ///< Of the sites that are resolved, which are the earliest.
   std::map<Address, ptx::SourceLine> frames_;
 };

@@ -65,7 +65,11 @@ void Journal::add_launch(Capture capture, std::size_t number) {
 }
 
 bool Journal::is_new(const Finding& finding) {
-  return seen_.emplace(finding.kind, finding.place.file, finding.place.line).second;
+  // A race is a pair of lines, and either may come second.
+  const bool has_two_lines = finding.witnesses.size() == 2 && !finding.related.empty();
+  const auto [low, high] =
+      std::minmax({finding.place.line, (has_two_lines ? finding.related.front() : finding.place).line});
+  return seen_.emplace(finding.kind, finding.place.file, low, high).second;
 }
 
 void Journal::report(const Finding& finding, const std::vector<ptx::SourceFile>& sources) {

@@ -43,7 +43,7 @@ void Runtime::end_call() {
 }
 
 CallSite Runtime::call_site() {
-  if (!call_site_) call_site_ = sites.here();
+  if (!call_site_) call_site_ = sites.here(call_name_);
   return *call_site_;
 }
 

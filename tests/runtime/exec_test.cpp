@@ -55,6 +55,15 @@ TEST_F(Host, EachMistakeIsFoundOnItsLineAndItsTwinIsClean) {
   EXPECT_EQ(summary(run("header")), "") << "a race inside a library, as in Thrust's sort, is not the user's";
 }
 
+TEST_F(Host, EachPairOfRacingLinesIsReportedOnce) {
+  const Ending ending = run("two races");
+  ASSERT_EQ(ending.findings.size(), 2) << ending.errors;
+  const auto has_atomic = [&](const auto& finding) {
+    return std::ranges::count(finding.lines, line_of("two races")) != 0;
+  };
+  EXPECT_EQ(std::ranges::count_if(ending.findings, has_atomic), 1);
+}
+
 TEST_F(Host, WorkIsDeferredAndTimedByTheModel) {
   EXPECT_EQ(run("stale").output, "0\n");
   EXPECT_EQ(run("stale", true).output, "1\n");
@@ -68,6 +77,7 @@ TEST_F(Host, EndingsAreExplained) {
   EXPECT_EQ(run("removed").status, 0);
   EXPECT_EQ(run("no such case").status, 1) << "the program's own failure";
   EXPECT_TRUE(contains(run("crash").errors, "host code uses d_data, which is device memory"));
+  EXPECT_TRUE(contains(run("one line").errors, "host code uses d_right,"));
   const Ending lacking = run("lacking");
   EXPECT_EQ(lacking.status, 2);
   EXPECT_TRUE(contains(lacking.errors, "calls cudaIpcCloseMemHandle"));

@@ -12,6 +12,10 @@ extern "C" int cublasCreate_v2(void**);
 __global__ void add(int* data, int amount) { data[threadIdx.x] += amount; }
 __global__ void set(int* data) { data[threadIdx.x] = 1; }
 __global__ void set_first_row(int** rows) { rows[0][threadIdx.x] = 1; }  // rows
+__global__ void clear_and_count(int* data) {
+  *data = 0;
+  atomicAdd(data, 1);  // two races
+}
 __global__ void look_around(cudaTextureObject_t sky) {
   for (float way = 1; way >= -1; way -= 2) {
     printf("%d %d %d ", texCubemap<int>(sky, way, .5f, .5f), texCubemap<int>(sky, .5f, way, .5f), texCubemap<int>(sky, .5f, .5f, way));
@@ -140,6 +144,13 @@ int main(int argc, char** argv) {
     cudaDeviceSynchronize();
   } else if (name == "crash") {
     printf("%d\n", d_data[3]);
+  } else if (name == "two races") {
+    for (int turn = 0; turn < 2; ++turn) clear_and_count<<<1, 64>>>(d_data);
+    cudaDeviceSynchronize();
+  } else if (name == "one line") {
+    int *d_left, *d_right;
+    cudaMalloc(&d_left, 4), cudaMalloc(&d_right, 4);
+    printf("%d\n", *d_right);
   } else if (name == "lacking") {
     cudaIpcCloseMemHandle(nullptr);
   } else if (name == "library") {
