@@ -80,6 +80,7 @@ TEST_P(Faults, UndefinedBytesMayBeMovedButNotComputedWith) {
 TEST_P(Faults, AVariableThatWasNeverSetIsUndefined) {
   innocent(rig.run("unset_local", kWarp, rig.buffer(std::vector(34, 2)), 1));
   innocent(rig.run("largest", kWarp, rig.buffer(std::vector(34, 9))));
+  guilty(rig.run("largest_from_nothing", kWarp, rig.buffer(std::vector(64, 2.0F)), 1), Kind::Uninitialized);
   guilty(rig.run("unset_sum", kWarp, rig.buffer(std::vector(34, 2))), Kind::Uninitialized);
   if (GetParam() == ptx::Mode::Optimized) return;  // The optimiser may give such a variable any value it likes.
   guilty(rig.run("unset_local", kWarp, rig.buffer(std::vector(34, 2)), 0), Kind::Uninitialized);

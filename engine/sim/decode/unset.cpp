@@ -20,25 +20,21 @@ bool gives_sound_result(const Op& op, const IsSound& is_sound) {
 }
 
 /// The registers that are written, but only ever from their own unset value, as `float sum; sum += x;` leaves them.
-std::vector<bool> made_of_nothing(FunctionCode& function) {
-  const std::size_t registers = function.function->registers.size();
-  std::vector<bool> written(registers);
-  std::vector<bool> sound(registers);
-  const auto is_sound = [&](Value value) { return value.slot >= registers || sound[value.slot]; };
+std::vector<bool> made_of_nothing(FunctionCode& function, std::size_t values) {
+  std::vector<bool> suspects(values);
+  for_each_op(function, [&](const Op& op) {
+    for (const Value result : op.results) suspects[result.slot] = true;
+  });
+  const auto is_sound = [&](Value value) { return !suspects[value.slot]; };
   for (bool changed = true; changed;) {
     changed = false;
     for_each_op(function, [&](const Op& op) {
-      const bool gives_sound = gives_sound_result(op, is_sound);
-      for (const Value result : op.results) {
-        if (is_sound(result)) continue;
-        written[result.slot] = true;
-        sound[result.slot] = gives_sound;
-        changed |= gives_sound;
-      }
+      if (std::ranges::all_of(op.results, is_sound) || !gives_sound_result(op, is_sound)) return;
+      for (const Value result : op.results) suspects[result.slot] = false;
+      changed = true;
     });
   }
-  for (std::size_t index = 0; index < registers; ++index) written[index] = written[index] && !sound[index];
-  return written;
+  return suspects;
 }
 
 }  // namespace
@@ -47,7 +43,7 @@ void mark_unset_variables(FunctionCode& function, const std::vector<Width>& valu
   // The optimiser leaves a register unset on paths where its value cannot matter, so there that alone is no mistake.
   const std::size_t registers = function.function->registers.size();
   const std::vector<bool> suspects =
-      function.function->locals.empty() ? made_of_nothing(function) : std::vector(registers, true);
+      function.function->locals.empty() ? made_of_nothing(function, values.size()) : std::vector(registers, true);
   if (std::ranges::count(suspects, true) == 0) return;
 
   std::vector<Segment>& segments = function.segments;

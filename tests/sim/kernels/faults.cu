@@ -74,6 +74,12 @@ __global__ void largest(int* out) {
   out[threadIdx.x] = best;
 }
 
+__global__ void largest_from_nothing(float* out, int n) {
+  float best;
+  for (int i = 0; i < n; ++i) best = out[i] > best ? out[i] : best;  // blame
+  out[32 + threadIdx.x] = best;
+}
+
 __global__ void two_barriers(int* out, int split) {
   if (threadIdx.x < split) {
     out[threadIdx.x] = 1;
