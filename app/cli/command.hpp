@@ -34,8 +34,6 @@ class Options {
   void flag(const std::string& name, bool& value, const std::string& help);
   /// --backend and --device.
   void add_target(run::Target& target);
-  /// Collects, in order, the words that no option takes, instead of refusing them.
-  void collect_rest(std::vector<std::string>& words);
 
  private:
   CLI::App* parser_;

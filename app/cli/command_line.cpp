@@ -109,11 +109,6 @@ void Options::add_target(run::Target& target) {
   add("--device", target.device, "A GPU's index, or a simulated profile (see `warpglass devices`)");
 }
 
-void Options::collect_rest(std::vector<std::string>& words) {
-  parser_->allow_extras();
-  parser_->final_callback([parser = parser_, &words] { words = parser->remaining(); });
-}
-
 int run_command_line(std::vector<std::string> words) {
   try {
     return dispatch(std::move(words));

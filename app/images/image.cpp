@@ -134,20 +134,6 @@ Image draw_svg(std::string_view svg) {
   }
 }
 
-Image resized(std::span<const std::byte> pixels, std::uint32_t width, std::uint32_t height, std::uint32_t new_width,
-              std::uint32_t new_height) {
-  start_vips();
-  try {
-    return to_rgba(view_of(pixels, width, height)
-                       .resize(static_cast<double>(new_width) / width,
-                               VImage::option()
-                                   ->set("vscale", static_cast<double>(new_height) / height)
-                                   ->set("kernel", VIPS_KERNEL_LINEAR)));
-  } catch (const vips::VError& error) {
-    fail("cannot resize the picture: {}", reason_of(error));
-  }
-}
-
 Bytes pixels_with_channels(const Image& image, unsigned channels) {
   if (channels == 4) return image.pixels;
   if (channels != 1 && channels != 3) fail("a picture has 1, 3 or 4 channels, not {}", channels);

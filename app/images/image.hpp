@@ -39,10 +39,6 @@ void check_image_extension(const std::filesystem::path& path);
 /// An SVG document, drawn at its own size.
 Image draw_svg(std::string_view svg);
 
-/// RGBA pixels at another size.
-Image resized(std::span<const std::byte> pixels, std::uint32_t width, std::uint32_t height, std::uint32_t new_width,
-              std::uint32_t new_height);
-
 /// The pixels with 1 (gray), 3 (RGB) or 4 (RGBA) bytes each.
 Bytes pixels_with_channels(const Image& image, unsigned channels);
 

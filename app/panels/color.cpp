@@ -9,7 +9,6 @@ namespace {
 
 constexpr std::array kViridis{rgb(0x440154), rgb(0x472D7B), rgb(0x3B528B), rgb(0x2C728E), rgb(0x21918C),
                               rgb(0x28AE80), rgb(0x5EC962), rgb(0xADDC30), rgb(0xFDE725)};
-constexpr std::array kBlueToOrange{rgb(0x1B5FAA), rgb(0x7FB2DE), rgb(0xE9E9E9), rgb(0xF5B264), rgb(0xC2560A)};
 // Okabe and Ito's palette, without its black.
 constexpr std::array<Color, kCategories> kKinds{rgb(0x56B4E9), rgb(0xE69F00), rgb(0x009E73), rgb(0xCC79A7),
                                                 rgb(0xF0E442), rgb(0x0072B2), rgb(0xD55E00)};
@@ -37,7 +36,6 @@ Color ink_on(Color background) {
 }
 
 Color sequential(float t) { return along(kViridis, t); }
-Color diverging(float t) { return along(kBlueToOrange, (t + 1) / 2); }
 Color categorical(std::uint64_t index) { return kKinds[index % kCategories]; }
 
 }  // namespace wg::app

@@ -21,8 +21,6 @@ Color ink_on(Color background);
 
 /// For amounts, with t from 0 to 1: viridis, whose lightness rises evenly.
 Color sequential(float t);
-/// For differences, with t from -1 to 1: blue, through light gray, to orange.
-Color diverging(float t);
 /// For kinds. It repeats after kCategories.
 Color categorical(std::uint64_t index);
 inline constexpr unsigned kCategories = 7;
