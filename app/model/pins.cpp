@@ -1,6 +1,6 @@
 #include "app/model/pins.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -28,9 +28,22 @@ std::shared_ptr<const Capture> run_launch(const Document& document, Progress& pr
 
 }  // namespace
 
+std::string choices_in_words(const Lesson& lesson, const LessonSetup& setup) {
+  std::vector<std::string> parts;
+  if (lesson.variants.size() > 1) parts.push_back(lesson.variants[setup.variant].title);
+  for (const auto& [name, value] : setup.values) parts.push_back(fmt::format("{} = {:g}", name, value));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string choices_in_words(const Model& model) {
+  return model.shown_run() != nullptr ? choices_in_words(*model.document.lesson, model.shown_run()->setup) : "";
+}
+
 void Pins::pin(const Model& model) {
   std::optional<Scene> scene = shown_launch(model);
-  add(model.capture(), scene ? std::make_shared<const Scene>(std::move(*scene)) : nullptr);
+  add({.choices = choices_in_words(model),
+       .capture = model.capture(),
+       .scene = scene ? std::make_shared<const Scene>(std::move(*scene)) : nullptr});
 }
 
 void Pins::pin_scene(const Model& model, const std::shared_ptr<const Scene>& scene) {
@@ -44,7 +57,8 @@ void Pins::pin_scene(const Model& model, const std::shared_ptr<const Scene>& sce
   launcher_.submit([this, scene, document](Progress& progress) -> Worker::Finish {
     const auto capture = document.lesson ? run_launch(document, progress) : read_launch(*scene);
     if (!capture) fail("{}: there is no such launch to hold this one against", scene->place);
-    return [this, capture, scene] { add(capture, scene); };
+    const std::string choices = document.lesson ? choices_in_words(*document.lesson, document.setup) : "";
+    return [this, pin = Pin{.choices = choices, .capture = capture, .scene = scene}] { add(pin); };
   });
 }
 
@@ -60,11 +74,11 @@ bool Pins::update() {
   return compared || launched;
 }
 
-void Pins::add(std::shared_ptr<const Capture> capture, std::shared_ptr<const Scene> scene) {
+void Pins::add(Pin pin) {
   if (pins_.size() == kMost) pins_.erase(pins_.begin());
   // Two launches can differ in nothing but their source, so each gets a number.
-  std::string label = fmt::format("{}: {}", ++pinned_so_far_, launch_text(capture->kernel.name, capture->shape));
-  pins_.push_back({std::move(label), std::move(capture), std::move(scene)});
+  pin.label = fmt::format("{}: {}", ++pinned_so_far_, launch_text(pin.capture->kernel.name, pin.capture->shape));
+  pins_.push_back(std::move(pin));
   chosen_ = pins_.size() - 1;
 }
 

@@ -11,7 +11,14 @@
 namespace wg::app {
 
 class Model;
+struct Lesson;
+struct LessonSetup;
 struct Scene;
+
+/// The variant and the sliders that were moved, such as "Through a tile, PAD = 2". The call shows neither.
+std::string choices_in_words(const Lesson& lesson, const LessonSetup& setup);
+/// Of the launch on show.
+std::string choices_in_words(const Model& model);
 
 /// Launches that the user keeps, to hold later ones against. One of them is A, and the launch on show is B.
 class Pins {
@@ -19,6 +26,7 @@ class Pins {
   static constexpr std::size_t kMost = 6;
   struct Pin {
     std::string label;
+    std::string choices;  ///< See choices_in_words.
     std::shared_ptr<const Capture> capture;
     std::shared_ptr<const Scene> scene;  ///< How to make it again. Null if that cannot be done.
   };
@@ -47,7 +55,7 @@ class Pins {
   bool awaits_a() const { return awaited_ != nullptr; }
 
  private:
-  void add(std::shared_ptr<const Capture> capture, std::shared_ptr<const Scene> scene);
+  void add(Pin pin);
 
   std::vector<Pin> pins_;
   std::size_t chosen_ = 0;

@@ -23,7 +23,7 @@ void right_aligned(std::string_view words, Color color) {
   text(words, color);
 }
 
-void draw_title(Ui& ui, std::string_view letter, Color color, const Capture& capture) {
+void draw_title(Ui& ui, std::string_view letter, Color color, const Capture& capture, const std::string& choices) {
   {
     const WithFont font(ui, Font::Bold);
     text(letter, color);
@@ -32,6 +32,10 @@ void draw_title(Ui& ui, std::string_view letter, Color color, const Capture& cap
   {
     const WithFont font(ui, Font::Mono, 0.95F);
     text(launch_text(capture.kernel.name, capture.shape));
+  }
+  if (!choices.empty()) {
+    same_line_if_fits(text_width(choices));
+    text(choices, color);
   }
   std::string about = capture.program->mode == ptx::Mode::AsWritten ? "as written, " : "";
   about += capture.device.simulated ? "simulated" : "on the GPU";
@@ -141,8 +145,8 @@ void draw_counters_page(Model& model, Ui& ui, Pins& pins) {
   }
   if (pins.a() == &b)
     return placeholder(ui, "Pinned as A", "Now change the kernel or its dimensions, and launch again.");
-  draw_title(ui, "A", color_of_a(ui.theme), *pins.a());
-  draw_title(ui, "B", color_of_b(ui.theme), b);
+  draw_title(ui, "A", color_of_a(ui.theme), *pins.a(), pins.all()[pins.chosen()].choices);
+  draw_title(ui, "B", color_of_b(ui.theme), b, choices_in_words(model));
   draw_results(model, ui, pins.difference(model.capture()));
 
   if (!ImGui::BeginTable("##counters", 5, kTable)) return;
