@@ -131,6 +131,13 @@ bool has_main(std::string_view source) {
   return false;
 }
 
+std::string_view shown_output(const Model& model) {
+  const std::shared_ptr<const Recording>& recording = model.playback->recording();
+  if (recording && !recording->output.empty()) return recording->output;
+  if (const LessonRun* run = model.shown_run()) return run->printed;
+  return model.capture() ? std::string_view(model.capture()->printed) : "";
+}
+
 Recording shown_recording(const Model& model) {
   const Playback& playback = *model.playback;
   const LessonRun* run = model.capture() ? model.shown_run() : nullptr;

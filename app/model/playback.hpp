@@ -62,6 +62,9 @@ bool is_built_in(const Lesson& lesson);
 /// Whether the text defines `main`, outside comments and strings.
 bool has_main(std::string_view source);
 
+/// What the program on show printed, or else the kernels.
+std::string_view shown_output(const Model& model);
+
 /// What the window shows, as a capture file holds it: the program's run if the Host view or one of the program's
 /// launches is shown, and otherwise the launches. Throws Error if there is nothing.
 Recording shown_recording(const Model& model);

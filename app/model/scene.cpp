@@ -82,7 +82,7 @@ void launch_scene(Model& model, const Scene& scene) {
   focus.mode.reset();
   focus.values.clear();
   model.open(std::move(document));
-  model.focus(focus);
+  if (!scene.show.empty()) model.focus(focus);  // Otherwise the lesson's own opening stands.
 }
 
 }  // namespace

@@ -18,9 +18,7 @@ class ConsolePanel final : public View {
     const bool same_program = std::exchange(recording_, recording).lock() == recording;
     if (std::exchange(capture_number_, model.capture_number()) == model.capture_number() && same_program) return false;
     const bool was_silent = printed_.empty();
-    const LessonRun* run = model.shown_run();
-    printed_ = run != nullptr ? run->printed : model.capture() ? model.capture()->printed : "";
-    if (recording && !recording->output.empty()) printed_ = recording->output;
+    printed_ = shown_output(model);
     lines_ = split_lines(printed_);
     if (was_silent && !printed_.empty() && model.capture() && model.capture()->findings.empty() && !recording)
       model.show("console");

@@ -5,104 +5,16 @@
 
 #include "app/model/format.hpp"
 #include "app/model/launch_form.hpp"
-#include "app/model/listing.hpp"
 #include "app/model/playback.hpp"
 #include "app/model/talk.hpp"
 #include "app/panels/card.hpp"
+#include "app/panels/code_excerpt.hpp"
 #include "app/panels/widgets/code.hpp"
 #include "app/panels/widgets/text.hpp"
+#include "engine/analysis/finding_text.hpp"
 
 namespace wg::app {
 namespace {
-
-constexpr float kRowPitch = 1.15F;
-constexpr float kSmallestCode = 0.8F;
-
-/// The kernel's own lines, or those around a selected line that lies elsewhere.
-struct Excerpt {
-  std::string file;
-  std::uint32_t first_line = 1;
-  std::uint32_t lines = 0;
-  std::size_t columns = 1;
-  std::string text;
-};
-
-Excerpt relevant_code(const Model& model) {
-  const Capture* capture = model.capture().get();
-  const std::optional<ptx::SourceLine>& selected = model.selection.line;
-  const ptx::SourceFile* file = model.playback->source_of(selected);
-  const ptx::SourceLine place = selected             ? *selected
-                                : capture != nullptr ? capture->kernel.declared_at
-                                                     : ptx::SourceLine{};
-  if (file == nullptr && capture != nullptr) {
-    const auto found = std::ranges::find(capture->program->sources, place.file, &ptx::SourceFile::path);
-    if (found != capture->program->sources.end()) file = &*found;
-  }
-  const std::vector<std::string_view> lines = split_lines(file != nullptr ? std::string_view(file->text) : "");
-  if (place.line - 1 >= lines.size()) return {};
-  // A function starts and ends at the left margin.
-  std::size_t first = place.line - 1;
-  while (first > 0 &&
-         (lines[first].empty() || std::string_view(" \t{}#").find(lines[first][0]) != std::string_view::npos))
-    --first;
-  Excerpt excerpt{file->path, static_cast<std::uint32_t>(first + 1)};
-  for (std::size_t index = first; index < lines.size(); ++index) {
-    excerpt.text.append(lines[index]).push_back('\n');
-    excerpt.columns = std::max(excerpt.columns, lines[index].size() + 1);
-    ++excerpt.lines;
-    if (lines[index].starts_with('}')) break;
-  }
-  return excerpt;
-}
-
-bool diverges(const Capture* capture, const ptx::SourceLine& place) {
-  if (capture == nullptr || !capture->totals) return false;
-  const std::vector<ptx::SourceLine>& lines = capture->program->module->lines;
-  const std::size_t id = std::ranges::find(lines, place) - lines.begin();
-  return id < capture->totals->lines.size() && capture->totals->lines[id].divergent_branches != 0;
-}
-
-/// As large as fits, up to `largest` font heights. What is still too long wraps, and scrolls to the selected line.
-void draw_code(Model& model, Ui& ui, const Excerpt& excerpt, Rect box, float largest) {
-  ui.name("code", box);
-  box = box.inset(ui.em / 3);
-  const auto advance_at = [&](float size) {
-    const WithFont font(ui, Font::Mono, size);
-    return text_width("0000000000") / 10;
-  };
-  const float fits = std::min(box.width() / (advance_at(1) * static_cast<float>(excerpt.columns + 1)),
-                              box.height() / (kRowPitch * ui.em * static_cast<float>(excerpt.lines + 0.5)));
-  const float size = std::clamp(fits, kSmallestCode, largest);
-  const float advance = advance_at(size);
-  const float pitch = std::floor(kRowPitch * size * ui.em);
-  const Listing listing =
-      make_listing(excerpt.text, {}, static_cast<std::size_t>(std::max(box.width() / advance, 1.0F)));
-  const std::size_t shown =
-      std::min(listing.rows.size(), static_cast<std::size_t>(std::max(box.height() / pitch, 0.0F)));
-  const std::size_t wanted =
-      model.selection.line ? listing.row_of(model.selection.line->line - excerpt.first_line + 1) : 0;
-  const std::size_t first = std::min(wanted - std::min(wanted, shown / 2), listing.rows.size() - shown);
-
-  const WithFont font(ui, Font::Mono, size);
-  for (std::size_t index = 0; index < shown; ++index) {
-    const Listing::Row& row = listing.rows[first + index];
-    const ptx::SourceLine place{excerpt.file, excerpt.first_line + row.line - 1};
-    const float top = box.min.y + pitch * static_cast<float>(index);
-    const Rect line{{box.min.x - ui.em / 6, top}, {box.max.x + ui.em / 6, top + pitch}};
-    const bool selected = place == model.selection.line;
-    if (!model.talk->covered && (selected || diverges(model.capture().get(), place))) {
-      ImGui::GetWindowDrawList()->AddRectFilled(line.min, line.max,
-                                                with_alpha(selected ? ui.theme.selection : ui.theme.warning, 0.18F));
-    }
-    paint_code(ui, {box.min.x + advance * static_cast<float>(row.indent), line.center().y - ImGui::GetFontSize() / 2},
-               row.text, row.kinds);
-    ui.name(fmt::format("line {}", place.line), line);
-    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
-        line.contains(ImGui::GetMousePos())) {
-      model.selection.line = place;
-    }
-  }
-}
 
 /// Takes its room off the top.
 void draw_caption(const Talk& talk, Ui& ui, Rect& room) {
@@ -160,6 +72,60 @@ void draw_footer(const Model& model, Ui& ui, Rect& room) {
   }
 }
 
+/// Why the launch failed, or its first mistake.
+std::string trouble_of(const Model& model) {
+  const std::string& error = model.launcher.error();
+  if (!error.empty()) return error.substr(0, error.find('\n'));
+  const HostTimeline* host = model.playback->host();
+  const bool in_launch = model.capture() && !model.capture()->findings.empty();
+  if (!in_launch && (host == nullptr || host->findings.empty())) return "";
+  const std::vector<Finding>& findings = in_launch ? model.capture()->findings : host->findings;
+  const Finding& first = findings.front();
+  return fmt::format("Line {}, {}: {}{}", first.place.line, analysis::kind_in_words(first.kind), first.message,
+                     findings.size() > 1 ? fmt::format(" (and {} more)", findings.size() - 1) : "");
+}
+
+/// This and the next stand in for the panels under the stage, and take their room off the bottom.
+void draw_trouble(const Model& model, Ui& ui, Rect& room) {
+  const std::string words = trouble_of(model);
+  if (words.empty()) return;
+  const WithFont font(ui, Font::Bold);
+  const float margin = std::round(ui.em / 2);
+  const float width = room.width() - 2 * margin;
+  const float height = std::min(ImGui::CalcTextSize(words.c_str(), nullptr, false, width).y, 3 * ImGui::GetFontSize());
+  const Rect box{{room.min.x, room.max.y - height - margin}, room.max};
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(box.min, box.max, with_alpha(ui.theme.error, 0.1F), margin / 2);
+  const ImVec4 clip{box.min.x, box.min.y, box.max.x, box.max.y - margin / 2};
+  list.AddText(nullptr, 0, box.min + ImVec2(margin, margin / 2), ui.theme.error, words.c_str(), nullptr, width, &clip);
+  ui.name("trouble", box);
+  room.max.y = box.min.y - margin / 2;
+}
+
+void draw_printed(const Model& model, Ui& ui, Rect& room) {
+  constexpr std::size_t kMostRows = 5;
+  std::string_view printed = shown_output(model);
+  if (printed.empty()) return;
+  const std::size_t lines = std::ranges::count(printed, '\n') + (printed.ends_with('\n') ? 0 : 1);
+  const std::size_t rows = std::min(lines, kMostRows);
+  const WithFont font(ui, Font::Mono, 1.1F);
+  const float margin = std::round(ui.em / 2);
+  const float pitch = ImGui::GetFontSize();
+  const Rect box{{room.min.x, room.max.y - pitch * static_cast<float>(rows) - margin}, room.max};
+  ImGui::GetWindowDrawList()->AddRect(box.min, box.max, ui.theme.border, margin / 2);
+  ImVec2 at = box.min + ImVec2(margin, margin / 2);
+  for (std::size_t row = 0; row < rows; ++row, at.y += pitch) {
+    const std::string_view line = printed.substr(0, printed.find('\n'));
+    printed.remove_prefix(std::min(printed.size(), line.size() + 1));
+    const bool is_rest = row + 1 == rows && lines > rows;
+    paint_text_within({at, {box.max.x - margin, at.y + pitch}},
+                      is_rest ? fmt::format("… and {}", counted(lines - row, "more line")) : line,
+                      is_rest ? ui.theme.muted : ui.theme.text);
+  }
+  ui.name("printed", box);
+  room.max.y = box.min.y - margin / 2;
+}
+
 void draw_card(Model& model, Ui& ui, std::span<ViewEntry> views, std::string_view id, Rect card) {
   paint_card(ui, card);
   const auto entry = std::ranges::find(views, id, &ViewEntry::id);
@@ -181,6 +147,8 @@ void draw_presentation(Model& model, Ui& ui, Rect screen, std::span<ViewEntry> v
     paint_card(ui, room);
     return draw_code(model, ui, excerpt, room.inset(ui.em / 2), 1.6F);
   }
+  draw_trouble(model, ui, room);
+  draw_printed(model, ui, room);
   // The launch panel takes the code's place. On a squarish screen, code is under the stage, where its lines fit.
   const bool controls = talk.controls && model.document.lesson;
   if (!controls && model.view == "warps") return draw_card(model, ui, views, model.view, room);  // It quotes the code.
@@ -189,7 +157,7 @@ void draw_presentation(Model& model, Ui& ui, Rect screen, std::span<ViewEntry> v
     side.min.x = std::round(room.max.x - (controls ? std::min(17 * ui.em, room.width() / 2) : 0.39F * room.width()));
     room.max.x = side.min.x - gap;
   } else {
-    const float wanted = (static_cast<float>(excerpt.lines) + 0.5F) * kRowPitch * 1.1F * ui.em + ui.em;
+    const float wanted = height_of(ui, excerpt, 1.1F) + ui.em;
     side.min.y = std::round(room.max.y - std::min(wanted, 0.3F * room.height()));
     room.max.y = side.min.y - gap;
   }

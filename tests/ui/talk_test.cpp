@@ -82,6 +82,21 @@ INSTANTIATE_TEST_SUITE_P(Screens, Projector, testing::Values(Screen{1024, 768}, 
                            return fmt::format("{}x{}", screen.param.width, screen.param.height);
                          });
 
+TEST_F(Lecture, ShowsWhatWasPrintedAndWhatWentWrong) {
+  open_source("__global__ void k(int* out) {\n  printf(\"%d\\n\", out[threadIdx.x % 300]);\n}\n");
+  model().document.edits().arguments = {{"out", "zeros:64"}};
+  model().launch();
+  press(ImGuiKey_F11);
+  EXPECT_GT(count_pixels(rect("printed"), theme().text, 60), 20);
+  EXPECT_FALSE(shows("trouble"));
+  press(ImGuiKey_B);
+  type("65");
+  press(ImGuiKey_Enter);
+  screenshot("talk-trouble");
+  EXPECT_GT(count_pixels(rect("trouble"), theme().error, 40), 100);
+  EXPECT_LE(rect("threads").max.y, rect("printed").min.y);
+}
+
 TEST_F(Lecture, MakesScenesAndSavesThem) {
   open_source("__global__ void k(int* out) {\n  out[threadIdx.x] = 1;\n}\n");
   enter("block.x", "33");
