@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "engine/base/error.hpp"
+#include "engine/compile/toolkit.hpp"
 #include "runtime/runtime.hpp"
 
 namespace wg::runtime {
@@ -42,6 +43,7 @@ void run_forgotten_work(Runtime& runtime) {
 Runtime& the_runtime() {
   static Runtime runtime([] {
     try {
+      compile::toolkit();  // Every later message needs it, to tell the user's lines from a header's.
       return read_settings();
     } catch (const Error& error) {
       fmt::print(stderr, "warpglass: {}\n", error.what());
