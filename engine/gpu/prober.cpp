@@ -9,7 +9,11 @@ namespace wg::gpu {
 namespace {
 
 constexpr std::uint64_t kSpareBytes = std::uint64_t{1} << 30;
+/// Allocating takes as long as a small launch, so a workspace that is too large is kept for some launches, unless it is
+/// huge.
+constexpr unsigned kLaunchesKept = 8;
 constexpr std::uint64_t kKeptBytes = 256 << 20;
+constexpr std::uint64_t kDriversPage = 2 << 20;
 
 /// One copy brings both.
 void read_control_and_sums(Readout& readout) {
@@ -30,7 +34,10 @@ void read_control_and_sums(Readout& readout) {
 Workspace Prober::reserve(const ProbedLaunch& probed, std::uint64_t spare) {
   Workspace workspace = lay_out(probed, workspace_, spare);
   const std::uint64_t bytes = workspace.bytes;
-  if (bytes <= workspace_bytes_ && (workspace_bytes_ <= kKeptBytes || bytes > workspace_bytes_ / 2)) return workspace;
+  smaller_launches_ = bytes + kDriversPage <= workspace_bytes_ ? smaller_launches_ + 1 : 0;
+  const bool is_huge = workspace_bytes_ > kKeptBytes && bytes <= workspace_bytes_ / 2;
+  if (bytes <= workspace_bytes_ && smaller_launches_ < kLaunchesKept && !is_huge) return workspace;
+  smaller_launches_ = 0;
   workspace_bytes_ = 0;
   workspace_ = queue_.replace_workspace(bytes);
   workspace_bytes_ = bytes;

@@ -44,7 +44,8 @@ class Prober {
   Queue& queue_;
   Address workspace_ = 0;
   std::uint64_t workspace_bytes_ = 0;
-  Control heap_;  ///< Only the heap's bounds, which outlast a launch.
+  unsigned smaller_launches_ = 0;  ///< In a row.
+  Control heap_;                   ///< Only the heap's bounds, which outlast a launch.
 };
 
 }  // namespace wg::gpu

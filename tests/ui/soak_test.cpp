@@ -104,6 +104,10 @@ class Soak : public UiTest {
         window.settle();
       }
     }
+    for (int launch = 0; gpu_ && launch < 8; ++launch) {  // After these, the probes' workspace has shrunk to fit.
+      model().launch();
+      window.settle();
+    }
     while (model().pins->a() != nullptr) model().pins->unpin_chosen();
     ImGui::GetIO().Fonts->CompactCache();  // Each size of text has tables, until the atlas runs out of room.
     window.settle();
