@@ -4,6 +4,7 @@
 #include <glad/glad.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -19,6 +20,18 @@ struct Gauge {
   std::function<double()> read;
   int least_actions = 5000;  ///< In a shorter run, views are still seen for the first time near its end.
   std::vector<double> readings;
+
+  /// Caches fill during the first half. A leak then lifts even the low readings, from one quarter to the next. The very
+  /// lowest is passed over, since an allocator now and then gives much back at once.
+  double growth() const {
+    const std::ptrdiff_t quarter = std::ssize(readings) / 4;
+    const auto low_before = [&](auto end) {
+      std::vector<double> sorted(end - quarter, end);
+      std::ranges::sort(sorted);
+      return sorted[sorted.size() / 4];
+    };
+    return low_before(readings.end()) - low_before(readings.end() - quarter);
+  }
 };
 
 inline double heap_megabytes() {

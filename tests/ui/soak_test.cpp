@@ -301,13 +301,9 @@ TEST_F(Soak, EndsWithNoCrashAndNoGrowth) {
   }
   for (const auto& [name, count] : done) fmt::print("{:6} {}\n", count, name);
 
-  // Caches fill during the first half. A leak then lifts even the lowest reading, from one quarter to the next.
-  for (const auto& [name, slack, read, least_actions, readings] : gauges) {
-    const std::ptrdiff_t quarter = std::ssize(readings) / 4;
-    if (actions < least_actions) continue;
-    const auto end = readings.end();
-    EXPECT_LE(*std::min_element(end - quarter, end), *std::min_element(end - 2 * quarter, end - quarter) + slack)
-        << name;
+  for (const Gauge& gauge : gauges) {
+    if (actions < gauge.least_actions) continue;
+    EXPECT_LE(gauge.growth(), gauge.slack) << gauge.name;
   }
 }
 
