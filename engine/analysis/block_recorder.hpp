@@ -21,8 +21,8 @@ class BlockRecorder final : public Observer {
   void on_barrier_release(std::uint64_t block, std::uint32_t slot, std::uint32_t warps) override;
   void on_block_end(std::uint64_t block, std::uint32_t slot) override;
 
-  /// The block has ended, so the rest of a launch that was run again for it can be stopped.
-  bool done() const { return done_; }
+  /// The block has ended or filled the trace, so the rest of a launch that was run again for it can be stopped.
+  bool done() const { return done_ || trace_.truncated; }
   BlockTrace take() { return std::move(trace_); }
 
  private:

@@ -9,7 +9,7 @@
 namespace wg::run {
 namespace {
 
-/// Ends a launch that is run again for one block once that block is done, or when the caller asks.
+/// Ends a launch that is run again for one block once that block is recorded, or when the caller asks.
 class Stopper final : public Observer {
  public:
   Stopper(const analysis::BlockRecorder& recorder, const Progress* caller, Progress& launch)
@@ -17,7 +17,7 @@ class Stopper final : public Observer {
 
   unsigned interests(std::uint64_t /*block*/) const override {
     poll();
-    return caller_ != nullptr ? unsigned{kBranches} : 0;  // Every endless loop has a branch.
+    return kBranches;  // Every long loop has a branch.
   }
   void on_branch(const BranchEvent& /*event*/) override { poll(); }
 

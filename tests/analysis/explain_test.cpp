@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "engine/trace/bytes_of.hpp"
 #include "tests/analysis/launching.hpp"
 
 namespace wg::test {
@@ -76,6 +77,14 @@ TEST_P(Explain, AReadThatOnlyDecidesABranchCounts) {
 TEST_P(Explain, OfManyAtomicsTheLastIsNamed) {
   capture = simulate("count", {{4}, {32}}, {{"bins", "zeros:4"}, {"how_many", "4"}}, GetParam());
   EXPECT_EQ(who_wrote("bins", 1)->write.thread, (ThreadId{3, 29}));
+}
+
+TEST(Replay, EndsWhenTheTraceIsFull) {
+  Capture capture = simulate("long_loop", {{1}, {32}}, {{"out", "ones:32"}, {"turns", "1"}});
+  capture.arguments[1] = bytes_of(INT32_MAX);
+  const BlockTrace trace = run::replay_block(capture, 0, nullptr, false);
+  EXPECT_TRUE(trace.truncated);
+  EXPECT_EQ(trace.steps.size(), BlockTrace::kMaxSteps);
 }
 
 INSTANTIATE_TEST_SUITE_P(BothModes, Explain, testing::Values(ptx::Mode::Optimized, ptx::Mode::AsWritten));

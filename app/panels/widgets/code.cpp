@@ -34,6 +34,7 @@ void paint_code(const Ui& ui, ImVec2 at, std::string_view line, std::span<const 
 }
 
 void paint_code_within(const Ui& ui, Rect box, std::string_view line) {
+  if (line.empty()) return;
   const float pitch = ImGui::GetFontSize();
   const auto fitting = [&](std::size_t from, float room) -> std::size_t {
     const char* cut = nullptr;

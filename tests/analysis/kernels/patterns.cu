@@ -84,3 +84,7 @@ extern "C" __global__ void guarded(float* out, int n) {
   if (i >= n) return;
   for (int k = 0; k < 9; ++k) out[i] += k;
 }
+
+extern "C" __global__ void long_loop(float* out, int turns) {
+  for (int k = 0; k < turns; ++k) out[threadIdx.x] = sinf(out[threadIdx.x]);
+}
