@@ -34,25 +34,24 @@ void paint_code(const Ui& ui, ImVec2 at, std::string_view line, std::span<const 
 }
 
 void paint_code_within(const Ui& ui, Rect box, std::string_view line) {
-  if (line.empty()) return;
   const float pitch = ImGui::GetFontSize();
-  const auto fitting = [&](std::size_t from, float room) -> std::size_t {
-    const char* cut = nullptr;
-    ImGui::GetFont()->CalcTextSizeA(pitch, std::max(1.0F, room), 0, line.data() + from, line.data() + line.size(),
-                                    &cut);
-    return cut - line.data();
-  };
-  const bool wraps = box.height() >= 2 * pitch && text_width(line) > box.width();
-  const std::size_t second = wraps ? line.rfind(' ', fitting(0, box.width())) + 1 : 0;
-  const float indent = second != 0 ? text_width("    ") : 0;
+  const float middle = box.center().y;
   std::string shown(line);
-  if (text_width(line.substr(second)) > box.width() - indent) {
-    shown = shown.substr(0, fitting(second, box.width() - indent - text_width("…"))) + "…";
+  if (text_width(shown) > box.width()) {
+    const char* cut = nullptr;
+    ImGui::GetFont()->CalcTextSizeA(pitch, std::max(1.0F, box.width() - text_width("…")), 0, shown.c_str(), nullptr,
+                                    &cut);
+    const std::size_t fitting = cut - shown.c_str();
+    const std::size_t second = line.rfind(' ', fitting) + 1;
+    const float indent = text_width("  ");
+    if (box.height() >= 2 * pitch && indent + text_width(line.substr(second)) <= box.width()) {
+      const std::vector<Syntax> kinds = classify_cuda(line);
+      paint_code(ui, {box.min.x, middle - pitch}, line.substr(0, second), kinds);
+      return paint_code(ui, {box.min.x + indent, middle}, line.substr(second), std::span(kinds).subspan(second));
+    }
+    shown = shown.substr(0, fitting) + "…";
   }
-  const std::vector<Syntax> kinds = classify_cuda(shown);
-  const float top = box.center().y - (second != 0 ? 0 : pitch / 2);
-  paint_code(ui, {box.min.x, top - pitch}, line.substr(0, second), kinds);
-  paint_code(ui, {box.min.x + indent, top}, std::string_view(shown).substr(second), std::span(kinds).subspan(second));
+  paint_code(ui, {box.min.x, middle - pitch / 2}, shown, classify_cuda(shown));
 }
 
 }  // namespace wg::app
