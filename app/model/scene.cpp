@@ -181,7 +181,7 @@ void open_scene(Model& model, const Scene& scene) {
     launch_scene(model, scene);
   }
   if (!scene.view.empty()) model.show(scene.view);
-  if (scene.against) model.pins->pin_scene(model, scene.against);
+  if (scene.against) model.notices.attempt([&] { model.pins->pin_scene(model, scene.against); });
   model.zooms = scene.zooms;
   for (auto& [name, zoom] : model.zooms) zoom.from_scene = true;
 }

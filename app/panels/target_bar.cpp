@@ -19,8 +19,7 @@ void draw_mode(Model& model, Ui& ui) {
   }
   tooltip(ui,
           "Optimized is the code that people ship, where a short if statement may need no branch. As written (-G) "
-          "keeps every "
-          "branch, and the names of variables.");
+          "keeps every branch, and the names of variables.");
 }
 
 void draw_devices(Model& model, Ui& ui, const Device& current) {

@@ -47,7 +47,6 @@ class Tour final : public View {
       return found != ui.named().end() ? found->second : Rect{{0, 0}, ImGui::GetIO().DisplaySize};
     };
     const Rect target = named(step.target.empty() ? model.view : step.target);
-
     ImGui::GetForegroundDrawList()->AddRect(target.min, target.max, ui.theme.accent, ui.em / 3, 0, ui.em / 8);
 
     const Rect seat = named(step.seat).inset(ui.em / 2);
@@ -64,7 +63,6 @@ class Tour final : public View {
       const WithFont font(ui, Font::Bold, 1.1F);
       text(fmt::format("{} of {} · {}", number + 1, History::kTourSteps, step.title));
     }
-
     text(step.words);
     ImGui::PopTextWrapPos();
     const bool last = number + 1 == History::kTourSteps;

@@ -103,8 +103,7 @@ class WarpsView final : public View {
     }
     tooltip(ui,
             "This is optimized code, where a short if statement becomes a select and no warp splits. As written, every "
-            "if is "
-            "a branch.");
+            "if is a branch.");
   }
 
   void draw_map(Model& model, Ui& ui) {

@@ -72,12 +72,14 @@ class WarmExecutor {
 struct Engine::State {
   struct Route {
     Target target;
-    std::string device;  ///< Its id.
+    std::string device;  ///< Key into `executors`.
     std::string why_simulated;
   };
 
   const Route& add(const Target& target, OpenTarget open) {
-    const std::string device = open.executor->device().id;
+    // A profile's file may have a built-in one's id.
+    const Device& opened = open.executor->device();
+    const std::string device = opened.simulated ? opened.id + " as " + target.device : opened.id;
     executors.try_emplace(device, std::move(open.executor));
     return routes.emplace_back(target, device, std::move(open.why_simulated));
   }

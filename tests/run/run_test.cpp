@@ -4,6 +4,7 @@
 
 #include "app/files/npy.hpp"
 #include "engine/analysis/block_recorder.hpp"
+#include "engine/base/paths.hpp"
 #include "engine/compile/compile.hpp"
 #include "engine/run/arguments.hpp"
 #include "engine/run/engine.hpp"
@@ -102,6 +103,15 @@ TEST(Engine, AnIllegalShapeIsAFinding) {
   ASSERT_EQ(capture.findings.size(), 1U);
   EXPECT_EQ(capture.findings[0].kind, "invalid-launch");
   EXPECT_EQ(capture.findings[0].place.line, 2U);
+}
+
+TEST(Engine, TellsAProfilesFileFromItsBuiltInNamesake) {
+  const test::Scratch scratch;
+  Engine engine;
+  Request request = adding();
+  EXPECT_EQ(engine.launch(request).device.name, "Tesla T4");
+  request.target.device = scratch.write("t4.toml", read_file(data_directory() / "devices" / "toy.toml"));
+  EXPECT_EQ(engine.launch(request).device.name, "Two-SM toy");
 }
 
 TEST(Engine, AWarmModuleStartsAfresh) {
