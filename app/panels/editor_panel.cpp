@@ -157,9 +157,10 @@ class EditorPanel final : public View {
 
     const WithId scope(editor_.path().native());
     ImGui::SetCursorScreenPos(whole.min + ImVec2(gutter, 0));
-    if (const auto line = std::exchange(wanted_line_, std::nullopt)) {
-      ImGui::SetNextWindowScroll({-1, std::max(0.0F, static_cast<float>(*line) * ImGui::GetFontSize() - size.y / 2)});
-    }
+    const auto line = std::exchange(wanted_line_, std::nullopt);
+    // The field scrolls its text sideways. Its window must not, though the wheel would move that a little too.
+    ImGui::SetNextWindowScroll(
+        {0, line ? std::max(0.0F, static_cast<float>(*line) * ImGui::GetFontSize() - size.y / 2) : -1});
     ImGui::PushStyleColor(ImGuiCol_Text, 0U);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
     const int flags = ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_NoUndoRedo |

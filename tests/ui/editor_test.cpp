@@ -1,3 +1,5 @@
+#include <imgui_internal.h>
+
 #include "app/model/source_editor.hpp"
 #include "app/model/thread_facts.hpp"
 #include "engine/base/files.hpp"
@@ -50,7 +52,11 @@ TEST_F(Editor, ALongLineScrollsSidewaysAndTakesAClickThere) {
   const std::string line = "  int n = 1;  // " + std::string(200, 'x');
   open("__global__ void k(int* out) {\n" + line + "\n  out[threadIdx.x] = n;\n}\n");
   const Rect bar = rect("editor/sideways");
-  drag({bar.min.x + 10, bar.center().y}, {bar.max.x + 100, bar.center().y});
+  hover("editor/text");
+  ImGui::GetIO().AddMouseWheelEvent(-1, 0);
+  window.settle();
+  EXPECT_EQ(ImGui::GetCurrentContext()->HoveredWindow->Scroll.x, 0) << "or the caret would be off the coloured letters";
+  drag({bar.min.x + 30, bar.center().y}, {bar.max.x + 100, bar.center().y});
   screenshot("editor-sideways");
   EXPECT_EQ(count_pixels(rect("editor/line 2"), theme().type, 40), 0) << "`int` is out of sight";
   click({bar.max.x - 3, rect("editor/line 2").center().y});
