@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "app/panels/widgets/text.hpp"
+#include "engine/analysis/finding_text.hpp"
 
 namespace wg::app {
 namespace {
@@ -120,14 +121,9 @@ void draw_lesson_text(Model& model, Ui& ui, const Text& paragraphs) {
 }
 
 void draw_advice(Ui& ui, std::string_view advice) {
-  Paragraph spans(1);
-  const bool paired = std::ranges::count(advice, '`') % 2 == 0;
-  for (const char letter : advice) {
-    if (letter == '`' && paired) {
-      spans.push_back({spans.size() % 2 == 1 ? Style::Code : Style::Plain});
-    } else {
-      spans.back().text += letter;
-    }
+  Paragraph spans;
+  for (const std::string_view part : analysis::split_at_code(advice)) {
+    spans.push_back({spans.size() % 2 == 1 ? Style::Code : Style::Plain, std::string(part)});
   }
   draw_pieces(ui, pieces_of(ui, spans, &TextSpan::text), std::round(1.1F * ui.em), ui.theme.muted);
 }

@@ -7,6 +7,7 @@
 #include "app/model/playback.hpp"
 #include "app/model/syntax.hpp"
 #include "app/window/exports.hpp"
+#include "engine/analysis/finding_text.hpp"
 
 namespace wg::app {
 namespace {
@@ -32,15 +33,10 @@ code { background: #eef1f5; padding: 0 .2em }
 
 /// What stands between backticks is code.
 std::string prose_html(std::string_view text) {
-  const bool paired = std::ranges::count(text, '`') % 2 == 0;
   std::string html;
-  bool in_code = false;
-  for (const char letter : escaped(text)) {
-    if (letter == '`' && paired) {
-      html += std::exchange(in_code, !in_code) ? "</code>" : "<code>";
-    } else {
-      html += letter;
-    }
+  bool is_code = false;
+  for (const std::string_view part : analysis::split_at_code(text)) {
+    html += std::exchange(is_code, !is_code) ? "<code>" + escaped(part) + "</code>" : escaped(part);
   }
   return html;
 }

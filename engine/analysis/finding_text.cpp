@@ -36,6 +36,16 @@ std::string kind_in_words(std::string_view kind) {
   return words;
 }
 
+std::vector<std::string_view> split_at_code(std::string_view words) {
+  if (std::ranges::count(words, '`') % 2 != 0) return {words};
+  std::vector<std::string_view> parts;
+  for (std::size_t tick = 0; (tick = words.find('`')) != std::string_view::npos; words.remove_prefix(tick + 1)) {
+    parts.push_back(words.substr(0, tick));
+  }
+  parts.push_back(words);
+  return parts;
+}
+
 std::string format_finding(const Finding& finding, std::span<const ptx::SourceFile> sources) {
   std::string out = finding.place.file.empty() ? "" : fmt::format("{}:{}: ", finding.place.file, finding.place.line);
   out += fmt::format("{}: {}\n", kind_in_words(finding.kind), finding.message);

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/ptx/program.hpp"
 #include "engine/trace/finding.hpp"
@@ -11,6 +12,9 @@ namespace wg::analysis {
 
 /// "out of bounds" for "out-of-bounds".
 std::string kind_in_words(std::string_view kind);
+
+/// A finding's words, cut at its backticks: every second part is code. One part if they do not pair up.
+std::vector<std::string_view> split_at_code(std::string_view words);
 
 /// A finding or a hint for a terminal, ending in a newline. It quotes its line, with a caret, if `sources` has it.
 std::string format_finding(const Finding& finding, std::span<const ptx::SourceFile> sources);
