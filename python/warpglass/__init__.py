@@ -1,0 +1,1 @@
+"""Checks CUDA kernels that are written in Python or called from it, with no GPU."""
