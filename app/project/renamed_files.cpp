@@ -20,7 +20,8 @@ class Renaming {
   void apply(Finding& finding) { apply(finding.place, finding.related); }
   void apply(Capture& capture) { apply(capture.program, capture.kernel, capture.findings, capture.hints); }
   void apply(HostEvent& event) { apply(event.place, event.capture); }
-  void apply(HostTimeline& host) { apply(host.sources, host.events, host.findings, host.hints); }
+  void apply(HostRange& range) { apply(range.place); }
+  void apply(HostTimeline& host) { apply(host.sources, host.events, host.ranges, host.findings, host.hints); }
 
   template <class First, class Second, class... More>
   void apply(First& first, Second& second, More&... more) {

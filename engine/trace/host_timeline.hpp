@@ -40,6 +40,8 @@ struct HostEvent {
     Record,      ///< cudaEventRecord
     StreamWait,  ///< A stream waits for an event, and the host goes on.
     Callback,
+    Library,  ///< A library's call that works in a stream, such as cublasSgemm. It has no capture.
+    Graph,    ///< cudaGraphLaunch. Its nodes are the events that follow it, and it lasts until they have all ended.
   };
   Kind kind = Kind::Launch;
   std::string name;  ///< The call, such as "cudaMemcpyAsync"; for a launch, the kernel.
@@ -60,11 +62,34 @@ struct HostEvent {
   std::string error;             ///< Such as "cudaErrorInvalidValue", if it failed.
   Shape shape;                   ///< Of a launch.
   std::shared_ptr<const Capture> capture;  ///< Of a launch that ran, unless it came after the budget was spent.
+  std::string detail;                      ///< Free text, such as the "512 × 512 × 64" of a library's product.
+
+  /// Of a graph's node: the event that launched the graph, and those of the nodes that it depends on. These are
+  /// indices into HostTimeline::events, and come before its own. Its `place` is where it was added or captured.
+  std::optional<std::uint32_t> graph;
+  std::vector<std::uint32_t> dependencies;
+};
+
+/// A stretch of host code that the program named with NVTX, or a moment that it marked.
+struct HostRange {
+  enum class Kind : std::uint8_t { Range, Mark };
+  Kind kind = Kind::Range;
+  std::string name;
+  std::string domain;  ///< Empty for the default one.
+  ptx::SourceLine place;
+  std::uint32_t color = 0;  ///< As NVTX has it, 0xAARRGGBB. It is 0 if the program chose none.
+  double begin = 0;         ///< On the clock of HostEvent::called. One that was never closed ends with the program.
+  double end = 0;
+  /// The calls that were made inside it are those from `first_event` up to, but without, `end_event`.
+  std::uint32_t first_event = 0;
+  std::uint32_t end_event = 0;
 };
 
 struct HostStream {
   std::string name;  ///< "default stream", or as the source spells it.
   std::uint32_t device = 0;
+  /// A graph's nodes that may run side by side lie in branches of the stream that launched it. This is that stream.
+  std::optional<std::uint32_t> branch_of;
 };
 
 /// What a whole program did with CUDA.
@@ -79,6 +104,7 @@ struct HostTimeline {
   std::vector<HostAllocation> allocations;
   std::vector<HostEvent> events;     ///< In the order of the calls.
   std::uint64_t dropped_events = 0;  ///< Those past kMaxEvents.
+  std::vector<HostRange> ranges;     ///< In the order of their beginnings, and at most kMaxEvents.
   /// Kernels' times are modelled on the simulator and measured on a GPU. Copies' times are always modelled.
   bool modelled = true;
 

@@ -207,7 +207,14 @@ void check(const HostTimeline& host) {
   const std::size_t devices = std::max<std::size_t>(host.devices.size(), 1);
   require_sound(devices <= 64 && host.events.size() <= HostTimeline::kMaxEvents, "the program's timeline");
   for (const Device& device : host.devices) check(device);
-  for (const HostStream& stream : host.streams) require_sound(stream.device < devices, "a stream's device");
+  for (const HostStream& stream : host.streams) {
+    require_sound(stream.device < devices, "a stream's device");
+    require_sound(!stream.branch_of || *stream.branch_of < host.streams.size(), "a graph's branch");
+  }
+  for (const HostRange& range : host.ranges) {
+    require_sound(range.begin >= 0 && range.begin <= range.end && range.end <= kMaxMicroseconds, "a range's time");
+    require_sound(range.first_event <= range.end_event && range.end_event <= host.events.size(), "a range's calls");
+  }
   for (const HostAllocation& allocation : host.allocations) {
     require_sound(allocation.device < devices, "an allocation's device");
     check(allocation.type);
@@ -220,6 +227,9 @@ void check(const HostTimeline& host) {
     for (const auto* spans : {&event.reads, &event.writes}) {
       for (const HostSpan& span : *spans) require_sound(span.allocation < host.allocations.size(), "a call's memory");
     }
+    const auto is_earlier = [&](std::uint32_t other) { return std::cmp_less(other, &event - host.events.data()); };
+    require_sound((!event.graph || is_earlier(*event.graph)) && std::ranges::all_of(event.dependencies, is_earlier),
+                  "a graph's node");
   }
   for (const auto* findings : {&host.findings, &host.hints}) {
     for (const Finding& finding : *findings) check(finding);

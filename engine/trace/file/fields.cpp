@@ -70,7 +70,6 @@ static void transfer(Archive& a, Step& it) { a(it.site.instruction, it.site.line
 static void transfer(Archive& a, LineReach& it) { a(it.threads, it.warps, it.divergent_warps); }
 static void transfer(Archive& a, BlockPlacement& it) { a(it.sm, it.start_ns, it.end_ns); }
 static void transfer(Archive& a, HostSpan& it) { a(it.allocation, it.offset, it.size); }
-static void transfer(Archive& a, HostStream& it) { a(it.name, it.device); }
 
 void transfer(Archive& a, Device& it) {
   a(it.id, it.name, it.source, it.simulated, it.major, it.minor);
@@ -201,15 +200,29 @@ static void transfer(Archive& a, HostAllocation& it) {
   a(it.name, it.base, it.size, it.device, it.type);
 }
 
+static void transfer(Archive& a, HostStream& it) {
+  a(it.name, it.device);
+  a.since(3, it.branch_of, std::nullopt);
+}
+
+static void transfer(Archive& a, HostRange& it) {
+  a.choice(it.kind, HostRange::Kind::Mark);
+  a(it.name, it.domain, it.place, it.color, it.begin, it.end, it.first_event, it.end_event);
+}
+
 static void transfer(Archive& a, HostEvent& it) {
-  a.choice(it.kind, HostEvent::Kind::Callback);
+  a.choice(it.kind, HostEvent::Kind::Graph);
   a(it.name, it.place, it.device, it.stream, it.called, it.returned, it.start, it.end, it.ran);
   a(it.reads, it.writes, it.error, it.shape, it.capture);
+  a.since(3, it.detail, {});
+  a.since(3, it.graph, std::nullopt);
+  a.since(3, it.dependencies, {});
 }
 
 static void transfer(Archive& a, HostTimeline& it) {
   a(it.sources, it.devices, it.streams, it.allocations, it.events, it.dropped_events, it.modelled);
   a(it.checks, it.findings, it.hints, it.exit_status);
+  a.since(3, it.ranges, {});
 }
 
 void transfer(Archive& archive, Recording& recording) {
