@@ -10,11 +10,19 @@
 
 namespace wg::ptx {
 
+/// One dimension of an array that a script passes.
+struct Axis {
+  std::uint64_t extent = 0;
+  std::int64_t stride = 0;  ///< In bytes.
+};
+
 struct Parameter {
   std::string name;
   ValueType type;  ///< For a pointer, what it points to.
   bool is_pointer = false;
   bool is_const = false;  ///< Points to const.
+  std::vector<Axis>
+      axes;  ///< Of the array that it points to. Only a Capture's kernel has them, and only from a script.
 };
 
 struct Kernel {
@@ -22,6 +30,8 @@ struct Kernel {
   std::string entry;  ///< Its Function's name in the PTX.
   std::vector<Parameter> parameters;
   SourceLine declared_at;
+  std::string dialect;     ///< The Python library that it comes from, such as "numba". Empty for any other kernel.
+  bool is_python = false;  ///< Its own source is Python, and not CUDA C++ in a string.
 };
 
 struct SourceFile {

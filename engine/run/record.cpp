@@ -105,7 +105,7 @@ Capture describe_launch(Executor& executor, std::shared_ptr<const ptx::Program> 
                   .device = executor.device(),
                   .seed = options.seed,
                   .textures = options.textures};
-  capture.kernel = capture.program->kernel(launch.entry);
+  capture.kernel = options.kernel != nullptr ? *options.kernel : capture.program->kernel(launch.entry);
   capture.buffers = named_buffers(executor, *capture.program, capture.kernel, launch);
   if (std::optional<Finding> refused = invalid_launch(executor, capture, launch, options))
     capture.findings.push_back(std::move(*refused));

@@ -39,9 +39,10 @@ struct RecordOptions {
   analysis::LaunchFootprint* footprint = nullptr;
   std::vector<Launch>* children = nullptr;  ///< Receives Outcome::children.
   analysis::FindRows find_rows;
-  bool tries_debug_build = true;  ///< See LaunchOptions::as_written.
-  bool finds_first_nan = true;    ///< A whole program follows such values from launch to launch by itself.
-  bool keeps_heat = true;         ///< Only views need it, and it costs even a tiny launch a megabyte for each buffer.
+  const ptx::Kernel* kernel = nullptr;  ///< As a script describes it for this launch. Null for the program's own.
+  bool tries_debug_build = true;        ///< See LaunchOptions::as_written.
+  bool finds_first_nan = true;          ///< A whole program follows such values from launch to launch by itself.
+  bool keeps_heat = true;  ///< Only views need it, and it costs even a tiny launch a megabyte for each buffer.
   Coverage coverage = Coverage::All;
 };
 

@@ -49,6 +49,7 @@ constexpr auto kKinds = std::to_array<Named<FindingKind>>({
     {FindingKind::FirstNan, "first-nan"},
     {FindingKind::TimeLimit, "time-limit"},
     {FindingKind::NewerTarget, "newer-target"},
+    {FindingKind::ArgumentType, "argument-type"},
 });
 
 constexpr auto kViews = std::to_array<Named<HintView>>(

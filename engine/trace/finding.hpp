@@ -61,6 +61,7 @@ enum class FindingKind : std::uint8_t {
   FirstNan,
   TimeLimit,
   NewerTarget,
+  ArgumentType,
 };
 
 /// Where a hint can be seen.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -45,7 +46,15 @@ const ptx::Function& function_of(const ptx::Kernel& kernel, const ptx::Module& m
   require_sound(function != nullptr && function->is_kernel && function->defined &&
                     function->parameters.size() == kernel.parameters.size(),
                 "a kernel's signature");
-  for (const ptx::Parameter& parameter : kernel.parameters) check(parameter.type);
+  for (const ptx::Parameter& parameter : kernel.parameters) {
+    check(parameter.type);
+    double elements = 1;
+    for (const ptx::Axis& axis : parameter.axes) {
+      elements *= static_cast<double>(std::max(axis.extent, std::uint64_t{1}));
+      require_sound(std::abs(static_cast<double>(axis.stride)) <= kMaxRegionBytes, "an array's stride");
+    }
+    require_sound(elements <= kMaxRegionBytes, "an array's shape");
+  }
   return *function;
 }
 

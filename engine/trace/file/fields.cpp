@@ -14,8 +14,18 @@ static void transfer(Archive& a, SourceLine& it) { a(it.file, it.line); }
 static void transfer(Archive& a, SourceFile& it) { a(it.path, it.text); }
 static void transfer(Archive& a, ValueType& it) { a(it.name, it.size, it.scalar, it.components); }
 static void transfer(Archive& a, Field& it) { a(it.name, it.offset, it.scalar, it.count); }
-static void transfer(Archive& a, Parameter& it) { a(it.name, it.type, it.is_pointer, it.is_const); }
-static void transfer(Archive& a, Kernel& it) { a(it.name, it.entry, it.parameters, it.declared_at); }
+static void transfer(Archive& a, Axis& it) { a(it.extent, it.stride); }
+
+static void transfer(Archive& a, Parameter& it) {
+  a(it.name, it.type, it.is_pointer, it.is_const);
+  a.since(3, it.axes, {});
+}
+
+static void transfer(Archive& a, Kernel& it) {
+  a(it.name, it.entry, it.parameters, it.declared_at);
+  a.since(3, it.dialect, {});
+  a.since(3, it.is_python, false);
+}
 
 static void transfer(Archive& a, SourceVariable& it) {
   a(it.name, it.type, it.is_pointer, it.is_const, it.extents, it.fields);
