@@ -55,6 +55,10 @@ struct Fault {
   std::uint64_t written = 0;
   /// BarrierDivergence at one barrier: the call by which these threads came, and the others' call.
   std::vector<ptx::Caller> calls;
+  /// OutOfBounds, where a kernel in Python has its indices checked: those that were given, and the array's shape.
+  /// `text` is the array's name.
+  std::vector<std::int64_t> indices;
+  std::vector<std::int64_t> extents;
   bool in_trial = false;  ///< Only the trial of LaunchOptions::as_written met it, and the sites are that module's.
 };
 
