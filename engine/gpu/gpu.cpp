@@ -86,6 +86,7 @@ struct Gpu::State {
   Prober prober{queue};
   std::map<ModuleId, LoadedModule> modules;
   ModuleId next_module = 0;
+  std::uint64_t stack_limit = 0;  ///< The program's. It comes on top of what our own code needs.
 };
 
 Gpu::Gpu(int index) : state_(std::make_unique<State>(index)) {}
@@ -168,6 +169,17 @@ Region Gpu::variable(ModuleId module, std::string_view name) {
   fail("the module has no variable {}", name);
 }
 
+void Gpu::set_limit(DeviceLimit limit, std::uint64_t bytes) {
+  if (limit == DeviceLimit::StackSize) {
+    state_->grow_stack(bytes);
+    state_->stack_limit = bytes;
+    return;
+  }
+  const Driver& driver = state_->context.enter();
+  const Turn turn;
+  driver.check(driver.cuCtxSetLimit(static_cast<CUlimit>(limit), bytes), "set the limit");
+}
+
 Outcome Gpu::launch(const Launch& launch, const LaunchOptions& options) {
   if (options.detail == Detail::Plain) {
     CUfunction kernel = state_->find(launch.module).plain().kernel(launch.entry);
@@ -181,7 +193,7 @@ Outcome Gpu::launch_with(Probes probes, const Launch& launch, const LaunchOption
   const unsigned registers =
       register_limit(device(), launch, probes, registers_per_thread(launch.module, launch.entry));
   const auto& variant = loaded.variant(launch.entry, probes, registers);
-  state_->grow_stack(variant.rewritten.stack_bytes);
+  if (variant.rewritten.stack_bytes != 0) state_->grow_stack(variant.rewritten.stack_bytes + state_->stack_limit);
   const ProbedLaunch probed{loaded.module(),
                             variant.rewritten,
                             launch,
@@ -192,7 +204,8 @@ Outcome Gpu::launch_with(Probes probes, const Launch& launch, const LaunchOption
                             reading,
                             std::isfinite(state_->time_limit),
                             device().clock_khz};
-  Outcome outcome = state_->prober.run(probed, [&](const LaunchData& data) {
+  Outcome outcome = state_->prober.run(probed, [&](LaunchData data) {
+    data.stack_budget += state_->stack_limit;
     state_->queue.write(variant.launch_data, std::as_bytes(std::span(&data, 1)));
     GuardedRun guarded(state_->launcher, state_->queue, data, options.progress, state_->time_limit);
     return state_->with_printed_text(launch, [&] { return guarded.run(variant.kernel, launch); });

@@ -53,6 +53,7 @@ class Gpu final : public Executor {
   Outcome launch(const Launch& launch, const LaunchOptions& options) override;
   std::uint32_t registers_per_thread(ModuleId module, const std::string& entry) override;
   Bytes encode_tensor_map(const TensorMap& map) override;
+  void set_limit(DeviceLimit limit, std::uint64_t bytes) override;
 
   /// A launch with just these guards and probes, whatever `options.detail` says.
   Outcome launch_with(Probes probes, const Launch& launch, const LaunchOptions& options,

@@ -104,7 +104,10 @@ ModuleId Simulator::mirror(Simulator& other, ModuleId module) {
 
 void Simulator::free(Address base) { state_->memory.free(base); }
 
-void Simulator::set_heap_limit(std::uint64_t bytes) { state_->memory.set_heap_limit(bytes); }
+void Simulator::set_limit(DeviceLimit limit, std::uint64_t bytes) {
+  if (limit == DeviceLimit::MallocHeapSize) state_->memory.set_heap_limit(bytes);
+  if (limit == DeviceLimit::StackSize) state_->memory.set_stack_limit(bytes);
+}
 
 std::vector<Region> Simulator::regions() const {
   std::vector<Region> regions;

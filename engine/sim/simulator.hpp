@@ -39,7 +39,7 @@ class Simulator final : public Executor {
   Region variable(ModuleId module, std::string_view name) override;
   Outcome launch(const Launch& launch, const LaunchOptions& options) override;
   bool map_host_memory(std::span<std::byte> bytes, const std::string& name) override;
-  void set_heap_limit(std::uint64_t bytes) override;
+  void set_limit(DeviceLimit limit, std::uint64_t bytes) override;
   std::vector<bool> written(Address from, std::uint64_t size) const override;
   bool anything_written(Address base) const override;
 

@@ -92,6 +92,9 @@ struct Outcome {
   std::optional<std::vector<BlockRange>> checked_blocks;  ///< If LaunchOptions::coverage has left any out.
 };
 
+/// A thread's stack, the buffer of printf, and what malloc in device code may hand out. Numbered as in CUDA's APIs.
+enum class DeviceLimit : std::uint8_t { StackSize, PrintfFifoSize, MallocHeapSize };
+
 /// A GPU's driver has failed for the rest of this process. Whoever catches this goes on with the simulator.
 class DeviceLost : public Error {
  public:
@@ -147,8 +150,7 @@ class Executor {
   virtual bool map_host_memory(std::span<std::byte> /*bytes*/, const std::string& /*name*/) { return false; }
   /// The 128 bytes that describe a tensor to the device's copies. Empty if they are as TensorMap::encode makes them.
   virtual Bytes encode_tensor_map(const TensorMap& /*map*/) { return {}; }
-  /// How much malloc in device code may hand out.
-  virtual void set_heap_limit(std::uint64_t /*bytes*/) {}
+  virtual void set_limit(DeviceLimit /*limit*/, std::uint64_t /*bytes*/) {}
   /// For each byte, false if it is known that nothing has written it. That is never known of pinned or managed memory,
   /// nor of what a Fast launch could have written.
   virtual std::vector<bool> written(Address /*from*/, std::uint64_t size) const { return std::vector(size, true); }

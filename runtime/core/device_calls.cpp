@@ -21,7 +21,7 @@ void reset_device(Runtime& runtime) {
 
 void set_limit(Runtime& runtime, Limit limit, std::size_t value) {
   runtime.limits[limit] = value;
-  if (limit == Limit::MallocHeapSize) runtime.executor().set_heap_limit(value);
+  if (limit <= Limit::MallocHeapSize) runtime.executor().set_limit(limit, value);
 }
 
 void enable_peer_access(Runtime& runtime, int peer) {

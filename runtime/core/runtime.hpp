@@ -55,8 +55,8 @@ struct ApiCall {
   const char* (*name_status)(Status status) = nullptr;  ///< As that API spells it.
 };
 
-/// Numbered as in both of CUDA's APIs, which have more.
-enum class Limit : int { StackSize, PrintfFifoSize, MallocHeapSize };
+/// Both of CUDA's APIs have more, which reach no executor.
+using Limit = DeviceLimit;
 
 /// All that the CUDA calls of a program share, whichever API they come through. A call holds `mutex` throughout.
 class Runtime {

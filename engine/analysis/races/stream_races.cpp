@@ -54,6 +54,14 @@ const char* advice_on(Transfer earlier, Transfer later) {
          "`cudaStreamWaitEvent`.";
 }
 
+std::string advice_on_edge(const std::string& from, const std::string& to, bool were_captured) {
+  return fmt::format(
+      "The graph has no edge from the node of {} to the node of {}, so the two may run at the same time. {}", from, to,
+      were_captured ? "Capture both in one stream, or add the edge with `cudaEventRecord` after the first and "
+                      "`cudaStreamWaitEvent` before the second."
+                    : "List the first among the dependencies of the second, or call `cudaGraphAddDependencies`.");
+}
+
 }  // namespace
 
 std::uint64_t StreamClock::count(std::uint64_t stream) const {
@@ -83,11 +91,16 @@ Finding StreamRaces::describe(const Operation& later, const Operation& earlier, 
   const std::string target = later.is_launch() || earlier.is_launch()
                                  ? fmt::format("element {} of {}", byte / named.element_size, named.name)
                                  : fmt::format("byte {} of an allocation", byte);
+  const bool in_one_graph = later.graph_launch != 0 && later.graph_launch == earlier.graph_launch;
+  const char* const from = in_one_graph ? " in another branch of the graph" : " from another stream";
   Finding finding{.kind = FindingKind::Race, .place = later.touch.line};
   finding.message = fmt::format("{} {} {}, while {} on {} {} it{}", later.what, later.deed(), target, earlier.what,
                                 name_line(earlier.touch.line, finding.place), earlier.deed(),
-                                later.role == Transfer::HostFree ? "" : " from another stream");
-  finding.advice = advice_on(earlier.role, later.role);
+                                later.role == Transfer::HostFree ? "" : from);
+  finding.advice = in_one_graph
+                       ? advice_on_edge(name_line(earlier.call, finding.place), name_line(later.call, finding.place),
+                                        earlier.was_captured && later.was_captured)
+                       : advice_on(earlier.role, later.role);
   for (const ptx::SourceLine& line : {earlier.touch.line, earlier.call, later.call}) {
     if (line.line != 0 && line != finding.place && std::ranges::count(finding.related, line) == 0) {
       finding.related.push_back(line);
@@ -104,6 +117,8 @@ bool StreamRaces::is_before(const Operation& operation, const StreamOrder& order
 
 void StreamRaces::add(Operation operation, const StreamOrder& order, std::vector<Finding>& findings) {
   operation.number = order.clock.count(operation.stream);
+  operation.graph_launch = order.graph_launch;
+  operation.was_captured = order.was_captured;
   std::deque<Operation>& others = by_allocation_[operation.touch.base];
   for (const Operation& other : others) {
     const std::pair lines{other.touch.line, operation.touch.line};

@@ -27,6 +27,8 @@ struct StreamOrder {
   StreamClock clock;
   /// How often the host had waited before it. What those waits were for is over too, and `clock` may leave it out.
   std::uint64_t host_waits = 0;
+  std::uint64_t graph_launch = 0;  ///< Not 0 for a graph's node, and the same for all the nodes of one launch.
+  bool was_captured = false;       ///< The node came from a stream.
 };
 
 /// What an operation other than a launch does to its bytes. To allocate or free them counts as a store.
@@ -65,6 +67,8 @@ class StreamRaces {
     Touch touch;
     ByteRange range;  ///< Of a transfer, whose `touch` has no bytes.
     Transfer role = Transfer::Copy;
+    std::uint64_t graph_launch = 0;
+    bool was_captured = false;
 
     bool is_launch() const { return range.empty(); }
     std::string_view deed() const;

@@ -35,6 +35,8 @@ class GlobalMemory {
   /// Between launches: lets go of freed heap blocks once there are many.
   void sweep_heap();
   void set_heap_limit(std::uint64_t bytes) { heap_limit_ = bytes; }
+  void set_stack_limit(std::uint64_t bytes) { stack_limit_ = bytes; }
+  std::uint64_t stack_limit() const { return stack_limit_; }
 
   /// The allocation, live or freed, that holds the address or is nearest to it. Null if none is plausibly meant.
   Storage* nearest(Address address);
@@ -74,7 +76,8 @@ class GlobalMemory {
   Allocations heap_;
   Address heap_next_ = kHeapStart;
   Address heap_defined_below_ = 0;
-  std::uint64_t heap_limit_ = 8 << 20;  // CUDA's default.
+  std::uint64_t heap_limit_ = 8 << 20;      // CUDA's default.
+  std::uint64_t stack_limit_ = UINT64_MAX;  // Only a whole program has one, since only it can raise it.
   std::uint64_t heap_used_ = 0;
 };
 
