@@ -46,7 +46,8 @@ add_subdirectory(engine/run)
 if(WARPGLASS_PROCESSES AND LINUX)
   add_subdirectory(runtime)
 else()
-  add_custom_target(warpglass_runtime)  # Only whole programs load it, and none can be built.
+  add_custom_target(warpglass_runtime)  # Only whole programs load these, and none can be built.
+  add_custom_target(warpglass_libraries)
 endif()
 foreach(folder gl interop app)
   add_subdirectory(${folder})

@@ -2,7 +2,8 @@
 
 install(TARGETS warpglass warpglass-compile RUNTIME DESTINATION bin)
 if(WARPGLASS_PROCESSES)
-  install(TARGETS warpglass_runtime LIBRARY DESTINATION lib)
+  install(TARGETS warpglass_runtime warpglass_libraries LIBRARY DESTINATION lib)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/warpglass-toolkit DESTINATION lib)
 endif()
 install(DIRECTORY devices kernels shaders talks engine/compile/include DESTINATION share/warpglass)
 set(WARPGLASS_WEB_APP ${PROJECT_SOURCE_DIR}/build-web/app_files CACHE PATH "The browser build, installed if it is there")

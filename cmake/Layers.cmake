@@ -53,18 +53,18 @@ function(wg_keep_platform_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
-# wg_library(NAME [HOT] [UNITY] [APART file...] [WITHOUT file...] [USES layer...] [FORBIDS regex...]
-#            [LINKS library...] [OPTIONS flag...])
+# wg_library(NAME [HOT] [UNITY] [APART file...] [WITHOUT file...] [USES layer...] [SEES layer...]
+#            [FORBIDS regex...] [LINKS library...] [OPTIONS flag...])
 #
 # Makes the static library wg_NAME from the .cpp files in and below the current folder, but for those that it is
 # WITHOUT. The build fails if a file includes a header of a layer which USES does not lead to, or has code that matches
-# FORBIDS.
+# FORBIDS. It may also include a layer that it SEES, which is not linked, being in another shared library.
 #
 # HOT code runs for each warp or pixel, and is fully optimised in every build type; the rest gets -O1, which halves the
 # time of a first build. Code with sanitizers takes far longer to optimise, and gets a level less.
 # Unity.cmake explains UNITY and APART.
 function(wg_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT;UNITY" "" "APART;WITHOUT;USES;LINKS;OPTIONS;FORBIDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT;UNITY" "" "APART;WITHOUT;USES;SEES;LINKS;OPTIONS;FORBIDS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
   list(TRANSFORM arg_WITHOUT PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   list(REMOVE_ITEM sources ${arg_WITHOUT})
@@ -83,9 +83,11 @@ function(wg_library name)
 
   file(RELATIVE_PATH own_folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   set(folders ${own_folder})
-  foreach(layer IN LISTS arg_USES)
+  foreach(layer IN LISTS arg_USES arg_SEES)
     get_target_property(reached wg_${layer} WARPGLASS_FOLDERS)
     list(APPEND folders ${reached})
+  endforeach()
+  foreach(layer IN LISTS arg_USES)
     target_link_libraries(wg_${name} PUBLIC wg_${layer})
   endforeach()
   list(REMOVE_DUPLICATES folders)

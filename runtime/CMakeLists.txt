@@ -1,3 +1,11 @@
+# Gives TARGET the names of NVIDIA's files, as links in the folder warpglass-toolkit beside it.
+function(wg_stand_in target)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/warpglass-toolkit)
+  foreach(name IN LISTS ARGN)
+    file(CREATE_LINK ../lib${target}.so ${PROJECT_BINARY_DIR}/warpglass-toolkit/${name} SYMBOLIC)
+  endforeach()
+endfunction()
+
 add_subdirectory(host)
 add_subdirectory(core)
 add_subdirectory(cudart)
@@ -12,4 +20,8 @@ target_link_libraries(warpglass_runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,wg_
 target_link_options(warpglass_runtime PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--wrap=__cxa_atexit,--no-undefined,-z,nodelete)
 target_sources(warpglass_runtime PRIVATE exports.map)
-set_target_properties(warpglass_runtime PROPERTIES LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(warpglass_runtime PROPERTIES LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                      LINK_LIBRARY_OVERRIDE_wg_runtime_core WHOLE_ARCHIVE)  # Only the libraries call some of it.
+wg_stand_in(warpglass_runtime libcudart.so libcudart.so.13)
+
+add_subdirectory(libraries)

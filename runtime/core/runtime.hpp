@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "engine/base/shared_library.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "runtime/core/handles.hpp"
 #include "runtime/core/launch/launch_times.hpp"
@@ -53,6 +54,12 @@ struct ThreadState {
 struct ApiCall {
   const char* name = "";
   const char* (*name_status)(Status status) = nullptr;  ///< As that API spells it.
+};
+
+/// What is kept for one of NVIDIA's libraries.
+struct LibraryState {
+  std::shared_ptr<void> state;
+  std::optional<SharedLibrary> nvidias;
 };
 
 /// Both of CUDA's APIs have more, which reach no executor.
@@ -132,7 +139,8 @@ class Runtime {
   std::set<std::pair<int, int>> peers;  ///< A device, and one whose memory it may use.
   std::map<Limit, std::size_t> limits{
       {Limit::StackSize, 1024}, {Limit::PrintfFifoSize, 1 << 20}, {Limit::MallocHeapSize, 8 << 20}};
-  std::optional<CallSite> failed_allocation;  ///< The last that ran out of memory.
+  std::map<std::string, LibraryState> libraries;  ///< By the name of its file.
+  std::optional<CallSite> failed_allocation;      ///< The last that ran out of memory.
   unsigned device_flags = 0;
   bool per_thread_streams = false;
   bool has_stream_ordered_memory = false;

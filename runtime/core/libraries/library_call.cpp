@@ -1,0 +1,108 @@
+#include "runtime/core/libraries/library_call.hpp"
+
+#include "engine/base/error.hpp"
+#include "engine/base/shared_library.hpp"
+#include "runtime/core/libraries/queued_task.hpp"
+#include "runtime/core/ordering/host_races.hpp"
+#include "runtime/core/process.hpp"
+
+namespace wg::runtime::library {
+namespace {
+
+/// Null on the simulator, and where only our stand-in has that name.
+const SharedLibrary* nvidias_own(Runtime& runtime, const Library& library) {
+  if (runtime.device().simulated) return nullptr;
+  std::optional<SharedLibrary>& opened = runtime.libraries[library.file].nvidias;
+  if (!opened) opened.emplace(library.file);
+  return *opened && opened->symbol("__warpglassMissing") == nullptr ? &*opened : nullptr;
+}
+
+}  // namespace
+
+int call(const Library& library, const char* name, const std::function<void(Call&)>& body) {
+  int status = library.device_failure;
+  run_call({name, library.name_status}, [&](Runtime& runtime) {
+    try {
+      Call in_progress(runtime, library);
+      body(in_progress);
+      status = 0;
+    } catch (const Refusal& refusal) {
+      status = refusal.status;
+      throw Failure{refusal.message, refusal.advice, static_cast<Status>(status), refusal.kind, refusal.earlier};
+    } catch (Failure& failure) {
+      if (failure.status == Status::InvalidHandle) status = library.bad_handle;
+      failure.status = static_cast<Status>(status);
+      throw;
+    }
+  });
+  return status;
+}
+
+std::shared_ptr<void>& Call::kept_state() { return runtime_.libraries[library_.file].state; }
+
+CallSite Call::site() { return runtime_.call_site(); }
+
+std::string Call::argument(unsigned nth, const std::string& otherwise) { return runtime_.argument(nth, otherwise); }
+
+void Call::require_host_pointer(const void* pointer, const std::string& name, int status) {
+  if (pointer == nullptr) throw Refusal{status, "is given a null pointer for " + name};
+  const Allocation* allocation = runtime_.allocations.find_any(address_of(pointer));
+  if (allocation == nullptr || !allocation->on_device()) return;
+  throw Refusal{status, fmt::format("is given {}, which is device memory, for {}", allocation->label(), name),
+                "The library uses that pointer on the host, so on a GPU the program would crash."};
+}
+
+std::uint64_t Call::room_at(const void* pointer) {
+  const Allocation* allocation = runtime_.allocations.find(address_of(pointer));
+  return allocation != nullptr ? allocation->base + allocation->size - address_of(pointer) : 0;
+}
+
+void Call::wrote_on_host(const void* pointer, std::uint64_t size) {
+  runtime_.unwritten.overwrite(address_of(pointer), size);
+}
+
+void Call::copy(const RowCopy& rows, std::optional<const void*> stream, int status) {
+  runtime_.throw_sticky_error();
+  const bool is_dense = rows.to_pitch == rows.width && rows.from_pitch == rows.width;
+  const Extent extent = is_dense ? Extent{rows.width * rows.rows} : Extent{rows.width, rows.rows};
+  try {
+    runtime::copy(runtime_,
+                  {{address_of(rows.to), is_dense ? extent.width : rows.to_pitch},
+                   {address_of(rows.from), is_dense ? extent.width : rows.from_pitch},
+                   extent,
+                   Direction{!rows.to_device, rows.to_device}},
+                  stream);
+  } catch (const Failure& failure) {
+    throw Refusal{status, failure.message, failure.advice, failure.kind, failure.earlier};
+  }
+}
+
+void Call::wait_for_device() { runtime_.wait_for_device(); }
+
+bool Call::has_nvidia() { return nvidias_own(runtime_, library_) != nullptr; }
+
+void* Call::nvidia_symbol(const char* name) {
+  const SharedLibrary* own = nvidias_own(runtime_, library_);
+  void* found = own != nullptr ? own->symbol(name) : nullptr;
+  if (own != nullptr && found == nullptr) fail("NVIDIA's {} on this machine has no {}", library_.file, name);
+  return found;
+}
+
+void Call::submit(Task task) {
+  runtime_.throw_sticky_error();
+  if (!has_nvidia()) task.by_nvidia = nullptr;
+  Stream& stream = runtime_.stream(task.stream);
+  require(!task.blocks || !stream.capture, "must wait for its result, but its stream is being captured",
+          "Keep the result in device memory, or make the call outside the capture.");
+  const auto shared = std::make_shared<const Task>(std::move(task));
+  Work work = runtime_.work(HostEvent::Kind::Library, DeviceEngine::Compute, queue_task(runtime_, library_, shared));
+  work.event.detail = shared->detail;
+  const std::size_t event = runtime_.journal.next_event();
+  const std::optional<StreamOrder> order = runtime_.streams.enqueue(stream, std::move(work));
+  if (!order) return;
+  if (shared->blocks) return runtime_.wait(order->clock, event);
+  for (const Operand& operand : shared->operands)
+    watch_host_access(runtime_, *order, address_of(operand.pointer), operand.is_written() && !operand.members);
+}
+
+}  // namespace wg::runtime::library
