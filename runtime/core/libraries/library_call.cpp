@@ -2,6 +2,7 @@
 
 #include "engine/base/error.hpp"
 #include "engine/base/shared_library.hpp"
+#include "engine/compile/toolkit.hpp"
 #include "runtime/core/libraries/queued_task.hpp"
 #include "runtime/core/ordering/host_races.hpp"
 #include "runtime/core/process.hpp"
@@ -9,12 +10,30 @@
 namespace wg::runtime::library {
 namespace {
 
-/// Null on the simulator, and where only our stand-in has that name.
+/// Where the system finds a library, which may be our stand-in, and then where NVIDIA's installers put it.
+std::vector<std::filesystem::path> places_of(const char* file) {
+  std::vector<std::filesystem::path> places{file};
+  try {
+    places.push_back(compile::toolkit().libraries / file);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a built program needs no toolkit.
+  }
+  for (const std::filesystem::path folder : {"/usr/local/cuda/lib64", "/usr/lib/x86_64-linux-gnu", "/usr/lib64"})
+    places.push_back(folder / file);
+  return places;
+}
+
+/// Null where it is not installed.
 const SharedLibrary* nvidias_own(Runtime& runtime, const Library& library) {
-  if (runtime.device().simulated) return nullptr;
+  const auto is_nvidias = [](const SharedLibrary& each) {
+    return each && each.symbol("__warpglassMissing") == nullptr;
+  };
   std::optional<SharedLibrary>& opened = runtime.libraries[library.file].nvidias;
-  if (!opened) opened.emplace(library.file);
-  return *opened && opened->symbol("__warpglassMissing") == nullptr ? &*opened : nullptr;
+  if (!opened) {
+    for (const std::filesystem::path& place : places_of(library.file)) {
+      if (is_nvidias(opened.emplace(place))) break;
+    }
+  }
+  return is_nvidias(*opened) ? &*opened : nullptr;
 }
 
 }  // namespace
@@ -79,12 +98,23 @@ void Call::copy(const RowCopy& rows, std::optional<const void*> stream, int stat
 
 void Call::wait_for_device() { runtime_.wait_for_device(); }
 
-bool Call::has_nvidia() { return nvidias_own(runtime_, library_) != nullptr; }
+void Call::hint(const std::string& message, const std::string& advice) {
+  runtime_.journal.hint({.kind = FindingKind::RefusedCall,
+                         .place = runtime_.sites.line(site()),
+                         .message = fmt::format("{} {}", runtime_.call_name(), message),
+                         .advice = advice},
+                        runtime_.sites.sources());
+}
+
+bool Call::has_nvidia() { return !runtime_.device().simulated && nvidias_own(runtime_, library_) != nullptr; }
 
 void* Call::nvidia_symbol(const char* name) {
   const SharedLibrary* own = nvidias_own(runtime_, library_);
-  void* found = own != nullptr ? own->symbol(name) : nullptr;
-  if (own != nullptr && found == nullptr) fail("NVIDIA's {} on this machine has no {}", library_.file, name);
+  if (own == nullptr)
+    fail("{} needs NVIDIA's {}, which comes with the CUDA Toolkit and needs no GPU", runtime_.call_name(),
+         library_.file);
+  void* found = own->symbol(name);
+  if (found == nullptr) fail("NVIDIA's {} on this machine has no {}", library_.file, name);
   return found;
 }
 

@@ -86,12 +86,19 @@ class Call {
   /// As cudaMemcpy2D does, or with a stream cudaMemcpy2DAsync. A wrong one fails with `status`.
   void copy(const RowCopy& rows, std::optional<const void*> stream, int status);
   void wait_for_device();
+  /// For what the library takes but is seldom meant. The message follows the call's name.
+  void hint(const std::string& message, const std::string& advice);
 
   /// Whether kernels run on a GPU and NVIDIA's library is installed.
   bool has_nvidia();
   /// NVIDIA's function of that name, where has_nvidia(). It may be kept, and used in Task::by_nvidia.
   template <class Function>
   Function* nvidia(const char* name) {
+    return has_nvidia() ? installed<Function>(name) : nullptr;
+  }
+  /// The same on either back end, for a function that needs no GPU. The program ends if it is not installed.
+  template <class Function>
+  Function* installed(const char* name) {
     return reinterpret_cast<Function*>(nvidia_symbol(name));
   }
 
