@@ -8,6 +8,8 @@ namespace wg {
 /// A library that is opened at run time. It is never closed, since it may keep threads of its own.
 class SharedLibrary {
  public:
+  /// One that is not open.
+  SharedLibrary() = default;
   /// A name with no folder is looked for where the system keeps its libraries.
   explicit SharedLibrary(const std::filesystem::path& file);
 
@@ -20,7 +22,7 @@ class SharedLibrary {
   void* symbol(const char* name) const;
 
  private:
-  void* handle_;
+  void* handle_ = nullptr;
 };
 
 }  // namespace wg

@@ -101,9 +101,11 @@ std::vector<ptx::Kernel> kernels_of(const ptx::Module& module, const std::string
 
 std::shared_ptr<ptx::Program> assemble(const std::vector<Unit>& units, const Compiler& compiler) {
   const auto is_user_file = [&](std::string_view path) { return compiler.is_user_file(path); };
-  const bool linked = units.size() > 1;
   std::vector<std::string> texts;
-  for (const Unit& unit : units) texts.push_back(unit.ptx);
+  for (const Unit& unit : units) {
+    if (!unit.ptx.empty() || texts.empty()) texts.push_back(unit.ptx);
+  }
+  const bool linked = texts.size() > 1;
   auto module = std::make_shared<ptx::Module>(ptx::parse(linked ? ptx::link(texts) : texts.front(), is_user_file));
   auto as_written = std::make_shared<ptx::Module>();
   for (const Unit& unit : units) {

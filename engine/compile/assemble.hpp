@@ -13,7 +13,7 @@ namespace wg::compile {
 struct Unit {
   ptx::SourceFile source;
   std::filesystem::path path;  ///< The absolute one, by which the compiler knew it.
-  std::string ptx;
+  std::string ptx;             ///< Empty for a header that is in no file.
   /// The same file as written, which lends its names and types. Empty if `ptx` is that already.
   std::string debug_ptx;
   std::string shared_as_locals;  ///< See shared_types.hpp.

@@ -1,7 +1,7 @@
 #include "engine/gpu/driver.hpp"
 
 #include "engine/base/error.hpp"
-#include "engine/base/shared_library.hpp"
+#include "engine/base/nvidia_driver.hpp"
 #include "engine/trace/executor.hpp"
 
 namespace wg::gpu {
@@ -56,7 +56,7 @@ Driver::Driver() {
 }
 
 void* Driver::symbol(const char* name) {
-  const SharedLibrary library(SharedLibrary::name_here("libcuda.so.1", "nvcuda.dll"));
+  const SharedLibrary library = open_nvidia_driver();
   if (!library) fail("no NVIDIA driver is installed");
   void* found = library.symbol(name);
   if (!found) fail("the NVIDIA driver lacks {}", name);

@@ -29,9 +29,25 @@ static_assert(same(Status::StreamCaptureImplicit, cudaErrorStreamCaptureImplicit
 
 const char* name_status(Status status) { return cudaGetErrorName(code_of(status)); }
 
+thread_local Runtime* borrower = nullptr;
+thread_local bool has_called = false;
+
 }  // namespace
 
+void borrow_call(Runtime& runtime, const std::function<void()>& body) {
+  borrower = &runtime;
+  body();
+  borrower = nullptr;
+}
+
+bool take_news_of_call() { return std::exchange(has_called, false); }
+
 cudaError_t query(const char* name, const CallBody& body) {
+  if (Runtime* runtime = std::exchange(borrower, nullptr)) {
+    body(*runtime);
+    return cudaSuccess;
+  }
+  has_called = true;
   const cudaError_t result = code_of(run_call({name, name_status}, body));
   if (result != cudaSuccess && result != cudaErrorNotReady) last_error() = result;
   return result;

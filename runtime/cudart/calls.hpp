@@ -14,6 +14,12 @@ cudaError_t query(const char* name, const CallBody& body);
 /// For what nvcc's generated code does before main.
 void registration(const char* name, const CallBody& body);
 
+/// Runs `body`, whose one call of this API becomes a part of the call in progress. That is another API's, which gives
+/// it its name and gets its Failure.
+void borrow_call(Runtime& runtime, const std::function<void()>& body);
+/// Whether the calling thread has made a call of this API since this was last asked.
+bool take_news_of_call();
+
 /// The calling thread's.
 cudaError_t& last_error();
 

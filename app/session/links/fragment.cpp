@@ -6,14 +6,13 @@
 #include <set>
 
 #include "app/text/file_text.hpp"
+#include "engine/base/base64.hpp"
 #include "engine/base/compression.hpp"
 #include "engine/base/error.hpp"
 #include "engine/base/number_text.hpp"
 
 namespace wg::app {
 namespace {
-
-constexpr std::string_view kBase64Url = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
 std::string percent_encoded(std::string_view text) {
   std::string encoded;
@@ -71,30 +70,15 @@ std::string fragment_text(const Fields& fields) {
 
 std::string pack_source(std::string_view source) {
   if (source.size() > kLongestLinkedSource) fail("the source code is too long for a link");
-  std::string packed;
-  unsigned bits = 0;
-  int count = 0;
-  for (const char byte : compressed(source, Effort::Quick)) {
-    bits = bits << 8 | static_cast<unsigned char>(byte);
-    for (count += 8; count >= 6; count -= 6) packed += kBase64Url[bits >> (count - 6) & 63];
-  }
-  if (count > 0) packed += kBase64Url[bits << (6 - count) & 63];
-  return packed;
+  return to_base64url(compressed(source, Effort::Quick));
 }
 
 std::string unpack_source(std::string_view packed) {
-  std::string frame;
-  unsigned bits = 0;
-  int count = 0;
-  for (const char letter : packed) {
-    const std::size_t digit = kBase64Url.find(letter);
-    if (digit == std::string_view::npos) fail("its source code has a character that is not base64url");
-    bits = bits << 6 | static_cast<unsigned>(digit);
-    for (count += 6; count >= 8; count -= 8) frame += static_cast<char>(bits >> (count - 8));
-  }
+  const auto frame = from_base64url(packed);
+  if (!frame) fail("its source code has a character that is not base64url");
   std::string source;
   try {
-    source = expanded(frame, kLongestLinkedSource);
+    source = expanded(*frame, kLongestLinkedSource);
   } catch (const Error&) {
     fail("its source code is damaged, or larger than {} KiB. Perhaps only a part of the link was copied",
          kLongestLinkedSource >> 10);

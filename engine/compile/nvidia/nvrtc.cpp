@@ -71,8 +71,14 @@ Output run_nvrtc(const Job& job) {
     // CUDA 13 may know what the file needs.
     if (output.succeeded || !std::filesystem::exists(nvrtc_13())) return output;
   }
+  Job own = job;
+  own.flags.others.emplace_back(kNvrtcWithoutDriver);
+  return run_in(nvrtc_13_library(), own, toolkit().include);
+}
+
+const SharedLibrary& nvrtc_13_library() {
   static const SharedLibrary library = open_library(nvrtc_13(), nvrtc_13_built_ins());
-  return run_in(library, job, toolkit().include);
+  return library;
 }
 
 std::string nvrtc_identity() { return nvrtc_12() ? to_utf8(nvrtc_12()->library) + to_utf8(nvrtc_12()->include) : ""; }

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <vector>
 
+#include "engine/base/nvidia_driver.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/base/shared_library.hpp"
 #include "engine/compile/toolkit.hpp"
@@ -50,7 +51,7 @@ std::optional<Nvrtc12> installed_nvrtc_12() {
 
 /// This call does not start the driver.
 bool driver_is_for_cuda_12() {
-  const SharedLibrary driver(SharedLibrary::name_here("libcuda.so.1", "nvcuda.dll"));
+  const SharedLibrary driver = open_nvidia_driver();
   auto* const get_version = reinterpret_cast<int (*)(int*)>(driver.symbol("cuDriverGetVersion"));
   int version = 0;
   return get_version != nullptr && get_version(&version) == 0 && version / 1000 == 12;

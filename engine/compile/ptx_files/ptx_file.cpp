@@ -62,7 +62,7 @@ void use_lines_of_ptx(ptx::Module& module, ptx::Function& function, const std::s
 
 bool is_ptx_file(const fs::path& path) { return lower_case_extension(path) == ".ptx"; }
 
-std::shared_ptr<const ptx::Program> load_ptx(const ptx::SourceFile& file) {
+std::shared_ptr<ptx::Program> read_ptx(const ptx::SourceFile& file) {
   std::map<std::string, ptx::SourceFile, std::less<>> sources;  // By the names in the PTX.
   const auto is_found = [&](std::string_view named) {
     std::optional<ptx::SourceFile> found = find_source(named, to_path(file.path).parent_path());
@@ -98,8 +98,13 @@ std::shared_ptr<const ptx::Program> load_ptx(const ptx::SourceFile& file) {
     if (!function.locals.empty()) program->mode = ptx::Mode::AsWritten;
   }
   program->kernels = kernels_of(*module, file.path);
-  if (program->kernels.empty()) refuse(file, "it has no kernel: there is no .entry with a body");
   program->module = std::move(module);
+  return program;
+}
+
+std::shared_ptr<const ptx::Program> load_ptx(const ptx::SourceFile& file) {
+  auto program = read_ptx(file);
+  if (program->kernels.empty()) refuse(file, "it has no kernel: there is no .entry with a body");
   return program;
 }
 

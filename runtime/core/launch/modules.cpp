@@ -6,6 +6,13 @@
 #include "runtime/host/memory.hpp"
 
 namespace wg::runtime {
+namespace {
+
+bool is_allocation(const ptx::Variable& variable) {
+  return variable.space != ptx::Space::Shared && !variable.external && !variable.name.starts_with('$');
+}
+
+}  // namespace
 
 DeviceCode& Modules::add(compile::Unit unit, bool relocatable) {
   // Code that registers after the first use, from a library or a constructor, is linked apart.
@@ -32,6 +39,10 @@ KernelEntry& Modules::kernel(const void* stub) {
   require(found != kernels_.end(), "is given a function that is no kernel", "Pass the name of a __global__ function.",
           Status::InvalidHandle);
   KernelEntry& entry = found->second;
+  if (entry.code->unloaded_at) {
+    throw Failure{"is given a kernel whose module was unloaded", "Unload it only after its last use.",
+                  Status::InvalidHandle, FindingKind::FailedCall, entry.code->unloaded_at};
+  }
   if (entry.kernel == nullptr) {
     const ptx::Program& program = program_of(*entry.code);
     entry.kernel = &program.kernel(entry.entry);
@@ -46,7 +57,7 @@ ModuleId Modules::load(DeviceCode& code, Executor& executor, int device) {
   const auto& module = program_of(code).module;
   const ModuleId id = code.loaded[device] = executor.load(module);
   for (const ptx::Variable& variable : module->variables) {
-    if (variable.space == ptx::Space::Shared || variable.external || variable.name.starts_with('$')) continue;
+    if (!is_allocation(variable)) continue;
     const Region region = executor.variable(id, variable.name);
     allocations_
         .add({{variable.managed ? Allocation::Kind::Managed : Allocation::Kind::Variable, variable.source.name,
@@ -66,6 +77,18 @@ Allocation* Modules::variable(const void* shadow, Executor& executor, int device
   }
   Allocation* allocation = allocations_.find(base);
   return allocation != nullptr && allocation->is_symbol ? allocation : nullptr;
+}
+
+void Modules::unload(DeviceCode& code, Executor& executor, CallSite site) {
+  for (const auto& [device, id] : std::exchange(code.loaded, {})) {
+    for (const ptx::Variable& variable : code.program->module->variables) {
+      if (!is_allocation(variable)) continue;
+      if (Allocation* found = allocations_.find(executor.variable(id, variable.name).base))
+        allocations_.mark_freed(*found, site);
+    }
+    executor.unload(id);
+  }
+  code.unloaded_at = site;
 }
 
 void Modules::unload_all(Executor& executor, int device) {

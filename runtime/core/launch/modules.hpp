@@ -21,6 +21,7 @@ struct DeviceCode {
   std::shared_ptr<const ptx::Program> program;
   std::map<int, ModuleId> loaded;                       ///< By device.
   std::vector<std::pair<void**, std::string>> managed;  ///< The host's pointers to __managed__ variables.
+  std::optional<CallSite> unloaded_at;                  ///< Of code that the program loads and unloads by itself.
 };
 
 /// A kernel, which the host knows by the address of its stub.
@@ -43,6 +44,9 @@ class Modules {
   explicit Modules(Allocations& allocations) : allocations_(allocations) {}
 
   DeviceCode& add(compile::Unit unit, bool relocatable);
+  DeviceCode& add(std::shared_ptr<const ptx::Program> program) {
+    return codes_.emplace_back(DeviceCode{.program = std::move(program)});
+  }
   void add_kernel(DeviceCode& code, const void* stub, std::string entry) { kernels_[stub] = {&code, std::move(entry)}; }
   void add_variable(DeviceCode& code, const void* shadow, std::string name) {
     variables_[shadow] = {&code, std::move(name)};
@@ -53,6 +57,8 @@ class Modules {
   /// The __device__ or __constant__ variable that the host knows by `shadow`, or null.
   Allocation* variable(const void* shadow, Executor& executor, int device);
   bool is_variable(const void* shadow) const { return variables_.contains(shadow); }
+  /// From all devices, for good. No launch of it is queued.
+  void unload(DeviceCode& code, Executor& executor, CallSite site);
   void unload_all(Executor& executor, int device);
   /// Parses all that has been registered.
   std::vector<const ptx::Module*> all();

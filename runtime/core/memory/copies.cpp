@@ -1,6 +1,8 @@
 #include "runtime/core/memory/copies.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "engine/timing/call_times.hpp"
 #include "runtime/core/memory/unwritten_output.hpp"
@@ -61,6 +63,16 @@ void move_bytes(Runtime& runtime, const Copy& copy) {
     }
   });
   if (to.array) executor.write_array(to.array->handle, to.texels);
+}
+
+void fill_row(Runtime& runtime, Place place, Address address, std::uint64_t size, std::span<const std::byte> element) {
+  if (place == Place::Device && std::ranges::count(element, element[0]) == std::ssize(element))
+    return runtime.executor().fill(address, element[0], size);
+  Bytes staging(place == Place::Device ? size : 0);
+  std::byte* row = place == Place::Device ? staging.data() : pointer_to(address);
+  for (std::uint64_t at = 0; at < size; ++at) row[at] = element[at & (element.size() - 1)];
+  if (place == Place::Device) return runtime.executor().write(address, staging);
+  runtime.unwritten.overwrite(address, size);
 }
 
 void check_rows(Runtime& runtime, const StreamOrder& order, const std::string& call, CallSite site, AccessKind kind,
@@ -167,20 +179,18 @@ void copy_between_devices(Runtime& runtime, const Copy& what, int to_device, int
   if (!async) runtime.wait_for_device();
 }
 
-void fill(Runtime& runtime, const Endpoint& to, Extent extent, int value, AsyncStream async) {
+void fill(Runtime& runtime, const Endpoint& to, Extent extent, int value, AsyncStream async, unsigned element_size) {
   if (extent.bytes() == 0) return;
   check_fill(runtime, to, extent);
-  check_fill_value(runtime, value);
+  if (element_size == 1) check_fill_value(runtime, value);
   const Place place = place_of(runtime, to);
-  const auto run = [&runtime, to, extent, value, place, call = std::string(runtime.call_name()),
+  const auto run = [&runtime, to, extent, value, element_size, place, call = std::string(runtime.call_name()),
                     site = runtime.call_site()](const StreamOrder& order, std::size_t /*event*/) {
     if (!still_there(runtime, to, place, call, site)) return 0.0;
     judge_early_accesses(runtime, runtime.early_accesses.take(order), to, extent, AccessKind::Store, call, site);
     check_rows(runtime, order, call, site, AccessKind::Store, to, extent);
     extent.for_rows(to, [&](std::uint64_t /*row*/, Address address) {
-      if (place == Place::Device) return runtime.executor().fill(address, static_cast<std::byte>(value), extent.width);
-      std::memset(pointer_to(address), value, extent.width);
-      runtime.unwritten.overwrite(address, extent.width);
+      fill_row(runtime, place, address, extent.width, std::as_bytes(std::span(&value, 1)).first(element_size));
     });
     return timing::traffic_microseconds(extent.bytes(), runtime.speeds());
   };

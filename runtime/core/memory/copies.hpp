@@ -62,7 +62,8 @@ using AsyncStream = std::optional<const void*>;
 void copy(Runtime& runtime, const Copy& copy, AsyncStream async);
 /// One that blocks takes its turn among all the work of both devices.
 void copy_between_devices(Runtime& runtime, const Copy& what, int to_device, int from_device, AsyncStream async);
-void fill(Runtime& runtime, const Endpoint& to, Extent extent, int value, AsyncStream async);
+/// Repeats the lowest `element_size` bytes of the value: 1, 2 or 4. The extent counts bytes.
+void fill(Runtime& runtime, const Endpoint& to, Extent extent, int value, AsyncStream async, unsigned element_size = 1);
 
 /// Fails where the direction contradicts the pointers, a pitch is too small or a side is overrun.
 void check_copy(Runtime& runtime, const Copy& copy);

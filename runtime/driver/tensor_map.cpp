@@ -1,17 +1,12 @@
-// The one function of the driver API that programs for Hopper need, and the calls by which they find it.
-
 #include "engine/trace/tensor_map.hpp"
 
-#include <cuda.h>
-
 #include <cstring>
-#include <string_view>
 
 #include "engine/base/error.hpp"
-#include "runtime/cudart/calls.hpp"
+#include "runtime/driver/calls.hpp"
 #include "runtime/host/memory.hpp"
 
-namespace wg::runtime::cudart {
+namespace wg::runtime::driver {
 
 extern "C" {
 
@@ -19,8 +14,7 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* result, CUtensorMapDataType type, c
                                 const cuuint64_t* sizes, const cuuint64_t* strides, const cuuint32_t* box,
                                 const cuuint32_t* steps, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
                                 CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
-  const cudaError_t last = last_error();  // The driver API leaves it alone.
-  const cudaError_t error = call(__func__, [&](Runtime& runtime) {
+  const auto body = [&](Runtime& runtime) {
     if (type > CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ || interleave != CU_TENSOR_MAP_INTERLEAVE_NONE ||
         swizzle > CU_TENSOR_MAP_SWIZZLE_128B)
       fail("tensor maps with interleaving, or with Blackwell's types and swizzles, are not supported");
@@ -38,26 +32,10 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* result, CUtensorMapDataType type, c
     Bytes bytes = runtime.executor().encode_tensor_map(map);
     if (bytes.empty()) bytes = map.encode();
     std::memcpy(&out(result), bytes.data(), TensorMap::kBytes);
-  });
-  last_error() = last;
-  return static_cast<CUresult>(error);
-}
-
-cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned /*version*/,
-                                             unsigned long long /*flags*/, cudaDriverEntryPointQueryResult* found) {
-  return query(__func__, [&](Runtime&) {
-    if (std::string_view(&in(name)) != "cuTensorMapEncodeTiled")
-      fail("the driver's function {} is not supported", name);
-    out(function) = reinterpret_cast<void*>(&cuTensorMapEncodeTiled);
-    if (found != nullptr) *found = cudaDriverEntryPointSuccess;
-  });
-}
-
-cudaError_t cudaGetDriverEntryPoint(const char* name, void** function, unsigned long long flags,
-                                    cudaDriverEntryPointQueryResult* found) {
-  return cudaGetDriverEntryPointByVersion(name, function, CUDA_VERSION, flags, found);
+  };
+  return call(__func__, body, Needs::Nothing);
 }
 
 }  // extern "C"
 
-}  // namespace wg::runtime::cudart
+}  // namespace wg::runtime::driver

@@ -1,0 +1,42 @@
+# Lists the driver API's functions and error codes, from the headers of the toolkit that we build with.
+
+# Adds to the list VARIABLE what the pattern's group matches.
+function(wg_names_in header pattern variable)
+  find_file(path ${header} PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  file(READ ${path} text)
+  string(REGEX MATCHALL "${pattern}" names "${text}")
+  list(TRANSFORM names REPLACE "${pattern}" "\\1")
+  set(${variable} ${${variable}} ${names} PARENT_SCOPE)
+endfunction()
+
+# WG_FUNCTION(name, first CUDA version, exported symbol). The nth version of a function is exported as NAME_vn.
+function(wg_list_driver_functions)
+  foreach(part "" GL Profiler)
+    wg_names_in(cuda${part}Typedefs.h "PFN_(cu[A-Za-z0-9]+_v[0-9]+)[)]" versions)
+  endforeach()
+  list(REMOVE_DUPLICATES versions)
+  list(SORT versions COMPARE NATURAL)
+  foreach(version IN LISTS versions)
+    string(REGEX MATCH "(.*)_v(.*)" unused ${version})
+    set(symbol ${CMAKE_MATCH_1})
+    if(symbol STREQUAL previous)
+      math(EXPR nth "${nth} + 1")
+      string(APPEND symbol _v${nth})
+    else()
+      set(nth 1)
+    endif()
+    set(previous ${CMAKE_MATCH_1})
+    string(APPEND rows "WG_FUNCTION(\"${CMAKE_MATCH_1}\", ${CMAKE_MATCH_2}, ${symbol})\n")
+  endforeach()
+  file(CONFIGURE OUTPUT driver_functions.inc CONTENT "${rows}")
+endfunction()
+
+function(wg_list_driver_errors)
+  wg_names_in(cuda.h "\n +(CUDA_ERROR_[A-Z0-9_]+) *=" errors)
+  list(TRANSFORM errors REPLACE ".+" "WG_ERROR(\\0)\n")
+  list(JOIN errors "" rows)
+  file(CONFIGURE OUTPUT driver_errors.inc CONTENT "${rows}")
+endfunction()
+
+wg_list_driver_functions()
+wg_list_driver_errors()

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "runtime/driver/calls.hpp"
+
+namespace wg::runtime::driver {
+
+/// Where each parameter lies when all are given as one buffer.
+struct ParameterPlace {
+  std::size_t offset = 0;
+  std::size_t size = 0;
+};
+std::vector<ParameterPlace> parameter_places(const KernelEntry& kernel);
+
+/// A pointer to each argument, from either of the two ways to pass them. Empty if they are not given.
+std::vector<void*> argument_pointers(Runtime& runtime, const void* kernel, void** arguments, void** extra);
+
+}  // namespace wg::runtime::driver
