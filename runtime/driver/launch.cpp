@@ -52,7 +52,7 @@ std::vector<void*> argument_pointers(Runtime& runtime, const void* kernel, void*
       size = static_cast<const std::size_t*>(extra[1]);
     }
   }
-  if (buffer == nullptr) return {arguments, arguments + (arguments != nullptr ? places.size() : 0)};
+  if (buffer == nullptr) return std::vector<void*>(arguments, arguments + (arguments != nullptr ? places.size() : 0));
   require(arguments == nullptr, "is given the kernel's arguments in both ways", "Pass null for one of the last two.");
   require(size != nullptr, "is given a buffer of arguments with no size", "Add CU_LAUNCH_PARAM_BUFFER_SIZE.");
   const std::size_t needed = places.empty() ? 0 : places.back().offset + places.back().size;
