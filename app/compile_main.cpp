@@ -62,7 +62,7 @@ std::string build_program(const PackedJob& packed) {
   try {
     build({.inputs = {job.path},
            .output = "/tmp/program",
-           .all_cuda = true,
+           .language = "cu",
            .mode = job.options.mode,
            .flags = job.flags});
   } catch (const wg::Error& error) {

@@ -1,5 +1,6 @@
 #include "app/cli/command.hpp"
 #include "app/marking/mark_file.hpp"
+#include "engine/compile/programs/stand_in_toolkit.hpp"
 #include "engine/run/remote/address.hpp"
 
 namespace wg::app {
@@ -20,6 +21,7 @@ std::vector<SubcommandEntry> all_commands() {
   WG_COMMAND("calibrate", make_calibrate_command, "Measure how fast your GPU is, and write its profile");
   WG_COMMAND("exec", make_exec_command, "Build and run a whole CUDA program, and report its mistakes");
   WG_COMMAND("nvcc", make_nvcc_command, "Stand in for nvcc in a Makefile");
+  WG_COMMAND("shell", make_shell_command, "Start a shell in which make and CMake find Warpglass as the CUDA toolkit");
   WG_COMMAND("filter", make_filter_command, "Send an image through a filter kernel");
   WG_COMMAND("render", make_render_command, "Draw a view into a file, with no display");
   WG_COMMAND("lessons", make_lessons_command, "List the lessons");
@@ -31,6 +33,7 @@ std::vector<SubcommandEntry> all_commands() {
   WG_COMMAND("doctor", make_doctor_command, "Check the toolkit, driver, OpenGL and interop, and say what to do");
   WG_COMMAND(run::kRemoteEndCommand, make_remote_end_command, "");
   WG_COMMAND(kMarkerCommand, make_marker_command, "");
+  WG_COMMAND(compile::kLinkerCommand, make_linker_command, "");
   return commands;
 }
 

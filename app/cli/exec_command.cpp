@@ -11,7 +11,9 @@
 #include "engine/base/paths.hpp"
 #include "engine/base/streams.hpp"
 #include "engine/compile/build.hpp"
-#include "engine/compile/toolkit.hpp"
+#include "engine/compile/programs/host_compiler.hpp"
+#include "engine/compile/programs/nvcc_options.hpp"
+#include "engine/compile/programs/stand_in_toolkit.hpp"
 #include "engine/portable/signals.hpp"
 #include "engine/run/left_out.hpp"
 #include "engine/run/report.hpp"
@@ -85,7 +87,7 @@ class Exec final : public Subcommand {
     for (const std::string& element : explained_) run::parse_element(element);
     compile::NvccLine line = compile::read_nvcc_line(nvcc_words_);
     if (line.inputs.empty()) fail("name the program's source files.\nSee `warpglass exec --help`.");
-    if (line.goal != compile::NvccLine::Goal::Program)
+    if (line.goal != compile::NvccLine::Goal::Program || line.dry_run)
       fail("exec builds a whole program. For other steps use `warpglass nvcc`");
     if (optimized_ || as_written_) line.mode = as_written_ ? ptx::Mode::AsWritten : ptx::Mode::Optimized;
     Outputs outputs;
@@ -187,17 +189,25 @@ class Nvcc final : public Subcommand {
   void intercept(std::vector<std::string>& words) override { words_ = std::exchange(words, {}); }
 
   int run() override {
-    const compile::NvccLine line = compile::read_nvcc_line(words_);
-    if (line.goal == compile::NvccLine::Goal::Other) {
+    using Goal = compile::NvccLine::Goal;
+    const compile::NvccLine line = compile::read_nvcc_line(compile::with_nvcc_variables(words_));
+    if (line.goal == Goal::Other || line.goal == Goal::Help) {
       Outputs outputs;
       outputs.add_any("-o", line.output);
       outputs.spare_program(line, {});
-      wg::ProcessRequest real = compile::toolkit().nvcc(compile::with_known_target(words_));
+      wg::ProcessRequest real = compile::nvidias_nvcc(line);
       real.capture = false;
-      return run_process(real).status == 0 ? kExitClean : kExitBadInput;
+      const int status = run_process(real).status;
+      if (line.goal == Goal::Help) fmt::print("{}", compile::refused_nvcc_options());
+      return status == 0 ? kExitClean : kExitBadInput;
     }
+    if (line.lists_steps || line.dry_run) print_error(compile::nvcc_steps(line));
+    if (line.dry_run) return kExitClean;
     print_error(compile::build(line));
-    return line.run ? run_program({{to_utf8(fs::absolute(line.output.empty() ? "a.out" : line.output))}}) : kExitClean;
+    if (!line.run) return kExitClean;
+    wg::ProcessRequest program{line.run_arguments};
+    program.arguments.insert(program.arguments.begin(), to_utf8(fs::absolute(line.product())));
+    return run_program(program);
   }
 
  private:

@@ -1,7 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 
 wg_optional_sources(unused WARPGLASS_PROCESSES IF_ON nvidia/nvcc.cpp programs/build.cpp programs/link_linux.cpp
-                                                     programs/host_hooks_linux.cpp
+                                                     programs/host_hooks_linux.cpp programs/linker_stand_in_linux.cpp
+                                                     programs/stand_in_toolkit_linux.cpp
                                                IF_OFF nvidia/nvcc_off.cpp programs/build_off.cpp)
 wg_optional_sources(other_toolkit WARPGLASS_TOOLKIT
                     IF_ON toolkit_linux.cpp nvidia/nvrtc.cpp nvidia/nvrtc_12.cpp nvidia/nvidia_compiler.cpp
@@ -9,6 +10,9 @@ wg_optional_sources(other_toolkit WARPGLASS_TOOLKIT
 if(NOT WARPGLASS_TOOLKIT)
   list(APPEND unused nvidia/nvcc.cpp)
   list(REMOVE_ITEM unused nvidia/nvcc_off.cpp)
+endif()
+if(WARPGLASS_PROCESSES AND LINUX)
+  list(APPEND unused programs/stand_in_toolkit_off.cpp)
 endif()
 wg_library(compile UNITY APART nvidia/nvcc.cpp WITHOUT ${unused} ${other_toolkit}
            USES ptx LINKS ${CMAKE_DL_LIBS})
@@ -22,4 +26,5 @@ if(WARPGLASS_TOOLKIT)
 endif()
 if(NOT EMSCRIPTEN)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${WARPGLASS_DATA_DIR}/include SYMBOLIC)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/toolkit ${WARPGLASS_DATA_DIR}/toolkit SYMBOLIC)
 endif()

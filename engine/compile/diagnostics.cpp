@@ -15,22 +15,12 @@ struct Advice {
   std::string_view text;
 };
 
-constexpr std::string_view kClosed =
-    "That header belongs to one of NVIDIA's closed libraries, which Warpglass doesn't have. Their kernels come as "
-    "machine code, and only a real CUDA installation can run them.";
-
 constexpr auto kAdvice = std::to_array<Advice>({
     {"fatal error: helper_",
      "The helper_*.h headers belong to NVIDIA's samples, not to the toolkit. Get github.com/NVIDIA/cuda-samples and "
      "add -I with the path of its Common folder."},
-    {"fatal error: cublas", kClosed},
-    {"fatal error: cufft", kClosed},
-    {"fatal error: curand", kClosed},
-    {"fatal error: cudnn", kClosed},
-    {"fatal error: cusparse", kClosed},
-    {"fatal error: cusolver", kClosed},
-    {"fatal error: npp", kClosed},
-    {"fatal error: nccl", kClosed},
+    {"Warpglass does not have",  // From include/warpglass_lacking.
+     "If the errors are about that library's names, the program needs a real CUDA installation and a GPU."},
     {"texture is not a template",
      "CUDA 12 removed texture references. Make a cudaTextureObject_t with cudaCreateTextureObject, and pass it to the "
      "kernel."},

@@ -21,7 +21,8 @@ struct Toolkit {
 
   /// False for the headers of CUDA, the host compiler and the system.
   bool is_user_file(std::string_view path) const;
-  /// nvcc with its host compiler, whether or not an environment is active. Throws Error if something is `lacking`.
+  /// nvcc with its host compiler or that of -ccbin=, whether or not an environment is active. Throws Error if something
+  /// is `lacking`.
   ProcessRequest nvcc(const std::vector<std::string>& arguments) const;
   /// The host compiler's ar or addr2line.
   std::string binary_tool(const std::string& name) const;

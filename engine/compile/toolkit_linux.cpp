@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <cstdlib>
 #include <optional>
 
 #include "engine/base/error.hpp"
 #include "engine/base/files.hpp"
 #include "engine/base/paths.hpp"
+#include "engine/compile/programs/stand_in_toolkit.hpp"
 #include "engine/compile/toolkit.hpp"
 
 namespace wg::compile {
@@ -30,6 +32,7 @@ fs::path carried_toolkit() { return data_directory() / "cuda"; }
 std::optional<Toolkit> toolkit_of(const fs::path& compiler) {
   if (!is_there(compiler)) return std::nullopt;
   const fs::path root = fs::canonical(compiler).parent_path().parent_path();
+  if (is_stand_in_toolkit(root)) return toolkit_of(root / kRealToolkitLink / "bin/nvcc");
   const fs::path target = root / "targets/x86_64-linux";
   Toolkit found{root, first_with({target / "include", root / "include"}, "cuda_runtime_api.h"),
                 first_with({target / "lib", root / "lib64", root / "lib", root / "lib/x86_64-linux-gnu",
@@ -74,6 +77,7 @@ Toolkit find_toolkit() {
 
 bool Toolkit::is_user_file(std::string_view path) const {
   if (path.find("__nv_nvrtc_builtin") != std::string_view::npos) return false;
+  if (path.starts_with(stand_in_toolkits().string() + "/")) return false;
   std::error_code ignored;
   const std::string real = fs::weakly_canonical(path, ignored);
   for (const fs::path& folder : {include, own_headers, root / "include", root / "lib", root / "x86_64-conda-linux-gnu",
@@ -86,8 +90,10 @@ bool Toolkit::is_user_file(std::string_view path) const {
 ProcessRequest Toolkit::nvcc(const std::vector<std::string>& arguments) const {
   if (!lacking.empty()) fail("A whole program needs nvcc and g++. {}", lacking);
   ProcessRequest command{
-      .arguments = {root / "bin/nvcc", "-ccbin", host_compiler},
+      .arguments = {root / "bin/nvcc"},
       .environment = {{"NVCC_PREPEND_FLAGS", std::nullopt}, {"NVCC_APPEND_FLAGS", std::nullopt}, {"LC_ALL", "C"}}};
+  if (std::ranges::none_of(arguments, [](const std::string& word) { return word.starts_with("-ccbin="); }))
+    command.arguments.insert(command.arguments.end(), {"-ccbin", host_compiler});
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   return command;
 }

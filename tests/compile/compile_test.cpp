@@ -143,7 +143,7 @@ TEST(NvccLine, ReadsWhatOldMakefilesPass) {
   EXPECT_EQ(line.flags.macros, Strings{"-DA=1"});
   EXPECT_EQ(line.flags.others, Strings{"-rdc=true"});
   EXPECT_EQ(line.host_flags, (Strings{"-O3", "-Wall", "-Wl,-z,now"}));
-  EXPECT_EQ(line.link_flags, Strings{"-lm"});
+  EXPECT_EQ(line.link_flags, (Strings{"-lm", "-lcudart"}));
   EXPECT_TRUE(contains(error_from([] { compile::read_nvcc_line({"a.cu", "-o"}); }), "-o needs a value"));
 }
 

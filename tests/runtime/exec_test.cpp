@@ -209,7 +209,8 @@ TEST(Exec, BadInputGivesStatusTwoAndItsCause) {
   };
   EXPECT_TRUE(contains(errors_of("gone.cu"), "gone.cu: No such file"));
   EXPECT_TRUE(contains(errors_of(scratch.write("empty.c", "")), "no main function"));
-  EXPECT_TRUE(contains(errors_of(scratch.write("blas.cpp", "#include <cublas_v9.h>\n")), "closed libraries"));
+  EXPECT_TRUE(contains(errors_of(scratch.write("sparse.cpp", "#include <cusparse.h>\ncusparseSpMatDescr_t a;\n")),
+                       "does not have cuSPARSE"));
 }
 
 }  // namespace

@@ -1,18 +1,25 @@
 #include "engine/compile/build.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
-#include <cctype>
+#include <utility>
 
 #include "engine/base/file_names.hpp"
 #include "engine/base/files.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/base/pool.hpp"
 #include "engine/compile/diagnostics.hpp"
+#include "engine/compile/images.hpp"
 #include "engine/compile/includes.hpp"
 #include "engine/compile/jobs.hpp"
 #include "engine/compile/nvidia/nvcc.hpp"
+#include "engine/compile/programs/host_compiler.hpp"
 #include "engine/compile/programs/host_hooks.hpp"
+#include "engine/compile/programs/link.hpp"
+#include "engine/compile/programs/ptxas.hpp"
+#include "engine/compile/programs/stand_in_toolkit.hpp"
 #include "engine/compile/toolkit.hpp"
 
 namespace wg::compile {
@@ -33,13 +40,15 @@ constexpr std::array kTraceableCode{
 
 enum class Language : std::uint8_t { Cuda, Cpp, C, Binary };
 
-Language language_of(const fs::path& input, bool all_cuda) {
+Language language_of(const NvccLine& line, const fs::path& input) {
   const std::string extension = lower_case_extension(input);
   if (extension == ".o" || extension == ".obj" || extension == ".a" ||
       to_utf8(input).find(".so.") != std::string::npos || extension == ".so") {
     return Language::Binary;
   }
-  if (extension == ".cu" || all_cuda) return Language::Cuda;
+  if (!line.language.empty())
+    return line.language == "cu" ? Language::Cuda : line.language == "c" ? Language::C : Language::Cpp;
+  if (extension == ".cu") return Language::Cuda;
   if (extension == ".cpp" || extension == ".cc" || extension == ".cxx" || input.extension() == ".C")
     return Language::Cpp;
   if (extension == ".c") return Language::C;
@@ -50,7 +59,10 @@ Language language_of(const fs::path& input, bool all_cuda) {
 class ObjectBuilder {
  public:
   ObjectBuilder(const NvccLine& line, const fs::path& shown)
-      : shown_(shown), host_flags_(with_absolute_headers(line.host_flags)), hook_flags_(hook_compile_flags(line)) {
+      : line_(line),
+        shown_(shown),
+        host_flags_(with_absolute_headers(line.host_flags)),
+        hook_flags_(hook_compile_flags(line)) {
     host_flags_.emplace_back("-U_FORTIFY_SOURCE");  // It renames the library's functions, past their hooks.
     // __FILE__ is the path as it was typed.
     if (shown.is_relative()) host_flags_.push_back(fmt::format("-fmacro-prefix-map={}/=", to_utf8(fs::current_path())));
@@ -72,18 +84,13 @@ class ObjectBuilder {
 
   /// nvcc turns the file into C++ and PTX, while a second compile gives the PTX that has the variables' names.
   Output from_cuda(const Job& job) const {
-    Task<Output> debug;
-    if (job.options.mode == ptx::Mode::Optimized) {
-      Job as_written = job;
-      as_written.options.mode = ptx::Mode::AsWritten;
-      debug = Pool::shared().start([this, as_written] { return run_nvcc(as_written, host_flags_); });
-    }
+    Task<Output> debug = start_debug_compile(job);
     const TemporaryFolder folder;
     ProcessRequest command = nvcc_in(folder.path(), job, host_flags_);
     command.arguments.insert(command.arguments.end(), {"--cuda", "--keep", "--no-compress", "-o", "host.ii"});
     const ProcessResult split = run_process(command);
     if (split.status != 0) return {.log = split.output};
-    const std::string code = read_file(folder.path() / "_.ptx");
+    const std::string code = with_register_limit(read_file(folder.path() / "_.ptx"), line_.most_registers);
     Output names = debug.valid() ? debug.get() : Output{.succeeded = true};
     if (!names.succeeded) return names;
 
@@ -96,12 +103,32 @@ class ObjectBuilder {
     return output;
   }
 
+  /// For the driver API: PTX, a cubin or a fatbin.
+  Output from_device_code(const Job& job) const {
+    Task<Output> debug = start_debug_compile(job);
+    Output output = run_nvcc(job, host_flags_);
+    Output names = debug.valid() ? debug.get() : Output{.succeeded = true};
+    if (!output.succeeded || !names.succeeded) return output.succeeded ? names : output;
+    output.code = with_register_limit(output.code, line_.most_registers);
+    const std::vector<Unit> units{{{to_utf8(shown_), job.text}, job.path, output.code, names.code}};
+    write_file(folder_.path() / "out.o", line_.goal == Goal::Ptx ? ptx_image(units)
+                                         : line_.goal == Goal::Fatbin
+                                             ? fatbin_image(units)
+                                             : cubin_image(assemble_as_told(line_, output.code).cubin, units));
+    return output;
+  }
+
  private:
+  /// None if the job is that already.
+  Task<Output> start_debug_compile(Job job) const {
+    if (std::exchange(job.options.mode, ptx::Mode::AsWritten) == ptx::Mode::AsWritten) return {};
+    return Pool::shared().start([this, job] { return run_nvcc(job, host_flags_); });
+  }
+
   Output run_host_compiler(const std::vector<std::string>& arguments, const fs::path& directory) const {
-    ProcessRequest command{
-        .arguments = {to_utf8(toolkit().host_compiler), "-c", "-pipe", "-o", to_utf8(folder_.path() / "out.o")},
-        .directory = directory,
-        .environment = {{"LC_ALL", "C"}}};
+    ProcessRequest command{.arguments = {line_.host_compiler, "-c", "-pipe", "-o", to_utf8(folder_.path() / "out.o")},
+                           .directory = directory,
+                           .environment = {{"LC_ALL", "C"}}};
     command.arguments.insert(command.arguments.end(), kTraceableCode.begin(), kTraceableCode.end());
     command.arguments.insert(command.arguments.end(), host_flags_.begin(), host_flags_.end());
     command.arguments.insert(command.arguments.end(), hook_flags_.begin(), hook_flags_.end());
@@ -111,17 +138,26 @@ class ObjectBuilder {
   }
 
   TemporaryFolder folder_;
+  const NvccLine& line_;
   fs::path shown_;
   std::vector<std::string> host_flags_;
   std::vector<std::string> hook_flags_;
 };
 
 fs::path object_of(const NvccLine& line, const fs::path& source) {
-  return line.output.empty() ? source.filename().replace_extension(".o") : line.output;
+  const char* ending = line.goal == Goal::Ptx      ? ".ptx"
+                       : line.goal == Goal::Cubin  ? ".cubin"
+                       : line.goal == Goal::Fatbin ? ".fatbin"
+                                                   : ".o";
+  return line.output_or(source.filename().replace_extension(ending));
 }
 
 fs::path dependencies_of(const NvccLine& line, fs::path object) {
-  return line.dependency_file.empty() ? object.replace_extension(".d") : line.dependency_file;
+  return line.dependencies.file.empty() ? object.replace_extension(".d") : line.dependencies.file;
+}
+
+fs::path kept_ptx_of(const NvccLine& line, const fs::path& source) {
+  return line.keep_folder / source.filename().replace_extension(".ptx");
 }
 
 Job job_for(const NvccLine& line, const fs::path& source) {
@@ -136,14 +172,21 @@ void write_dependencies(const NvccLine& line, const fs::path& object, const fs::
       text += c == '$' ? "$$" : c == ' ' || c == '#' ? std::string{'\\', c} : std::string{c};
     return text;
   };
-  std::string rule = escaped(object) + ": " + escaped(source);
-  for (const fs::path& file : headers) rule += " " + escaped(file);
-  write_file(dependencies_of(line, object), rule + "\n");
+  std::string rule =
+      (line.dependencies.target.empty() ? escaped(object) : line.dependencies.target) + ": " + escaped(source);
+  std::string empty_rules;
+  for (const fs::path& file : headers) {
+    rule += " " + escaped(file);
+    if (line.dependencies.with_empty_rules) empty_rules += escaped(file) + ":\n";
+  }
+  write_file(dependencies_of(line, object), rule + "\n" + empty_rules);
 }
 
 /// Returns the warnings.
 std::string compile_object(NvccLine line, const fs::path& source, const fs::path& object) {
-  const Language language = language_of(source, line.all_cuda);
+  const Language language = language_of(line, source);
+  if (line.makes_device_code() && language != Language::Cuda)
+    fail("{} has no device code, since it is not a .cu file. Add -x cu", to_utf8(source));
   // An object of plain C or C++ may go to any linker, and so must not need our runtime.
   if (line.goal != NvccLine::Goal::Program && language != Language::Cuda) line.hooks_host_code = false;
   if (language != Language::Cuda) line.flags.names_target = true;  // No other would help.
@@ -151,46 +194,49 @@ std::string compile_object(NvccLine line, const fs::path& source, const fs::path
   const ObjectBuilder builder(line, source);
   const auto make_key = [&] {
     CacheKey key = key_for(job, nvidia_compiler(), builder.host_flags());
-    key.add(fmt::format("{} {}", fmt::underlying(language), to_utf8(source)));
+    key.add(fmt::format("{} {} {}", fmt::underlying(language), line.most_registers, to_utf8(source)));
+    if (line.makes_device_code())
+      key.add(fmt::format("{} {}", fmt::underlying(line.goal), fmt::join(line.ptxas_flags, " ")));
+    std::error_code missing;
+    key.add(fmt::to_string(fs::last_write_time(line.host_compiler, missing).time_since_epoch().count()));
     for (const char* flag : kTraceableCode) key.add(flag);
     for (const std::string& flag : hook_compile_flags(line)) key.add(flag);
     return key;
   };
   const CacheKey key = make_key();
-  std::optional<std::string> entry = read_cached(key, ".o");  // The warnings, a null, and the object.
+  std::optional<std::string> entry =
+      read_cached(key, ".o");  // The warnings, the PTX and the object, with nulls between.
   if (!entry) {
     Output output = with_needed_target(job, [&](const Job& each) {
+      if (line.makes_device_code()) return builder.from_device_code(each);
       return language == Language::Cuda ? builder.from_cuda(each) : builder.from_host_code(each, language);
     });
     if (!output.succeeded) throw error_from_log(output.log, job.path, to_utf8(source));
     std::erase(output.log, '\0');
-    entry = output.log + '\0' + builder.object();
+    entry = output.log + '\0' + output.code + '\0' + builder.object();
     if (make_key().entry("") == key.entry("")) write_cached(key, ".o", *entry);
   }
-  const std::size_t log_size = entry->find('\0');
-  write_file(object, std::string_view(*entry).substr(log_size + 1));
-  if (line.wants_dependencies && line.goal == Goal::Objects)
+  const std::string log = entry->c_str();
+  const std::string ptx = entry->c_str() + log.size() + 1;
+  const std::string remarks = ptx.empty() || line.ptxas_flags.empty() ? "" : assemble_as_told(line, ptx).remarks;
+  write_file(object, std::string_view(*entry).substr(log.size() + ptx.size() + 2));
+  if (line.keeps_ptx && !ptx.empty()) write_file(kept_ptx_of(line, source), ptx);
+  if (line.dependencies.wanted && line.makes_file_for_each_source())
     write_dependencies(line, object, source, included_files(job, line.host_flags));
-  return with_shown_path(entry->substr(0, log_size), job.path, to_utf8(source));
+  return with_shown_path(log, job.path, to_utf8(source)) + remarks;
 }
 
 void run_or_fail(const ProcessRequest& command) {
   if (const ProcessResult result = run_process(command); result.status != 0) throw Error(result.output);
 }
 
-/// The program or the archive, or for -dlink the object.
-fs::path product_of(const NvccLine& line) {
-  if (!line.output.empty()) return line.output;
-  return line.goal == Goal::Archive ? "a.a" : line.goal == Goal::DeviceLink ? "a_dlink.o" : "a.out";
-}
-
 std::vector<fs::path> outputs_of(const NvccLine& line) {
-  if (line.goal != Goal::Objects) return {product_of(line)};
+  if (!line.makes_file_for_each_source()) return {line.product()};
   std::vector<fs::path> outputs;
   for (const fs::path& input : line.inputs) {
-    if (language_of(input, line.all_cuda) == Language::Binary) continue;
+    if (language_of(line, input) == Language::Binary) continue;
     outputs.push_back(object_of(line, input));
-    if (line.wants_dependencies) outputs.push_back(dependencies_of(line, outputs.back()));
+    if (line.dependencies.wanted) outputs.push_back(dependencies_of(line, outputs.back()));
   }
   return outputs;
 }
@@ -202,8 +248,7 @@ void check_outputs(const NvccLine& line) {
   if (outputs.empty()) return;
   for (const fs::path& input : line.inputs) {
     std::vector<fs::path> read;
-    if (language_of(input, line.all_cuda) != Language::Binary)
-      read = included_files(job_for(line, input), line.host_flags);
+    if (language_of(line, input) != Language::Binary) read = included_files(job_for(line, input), line.host_flags);
     read.push_back(input);
     for (const fs::path& file : read) {
       std::error_code missing;
@@ -221,35 +266,45 @@ void deliver(const fs::path& made, const fs::path& output) {
     fs::permissions(file, fs::status(made).permissions(), ignored);
 }
 
+/// With the host compiler's path, and without the stand-in toolkit's headers, which every compile has anyway.
+NvccLine settled(NvccLine line) {
+  line.host_compiler = to_utf8(host_compiler_of(line));
+  line.flags.others.push_back("-ccbin=" + line.host_compiler);
+  std::erase_if(line.flags.include_folders,
+                [](const fs::path& folder) { return to_utf8(folder).starts_with(to_utf8(stand_in_toolkits() / "")); });
+  return line;
+}
+
 }  // namespace
 
-std::string build(const NvccLine& line) {
-  if (line.inputs.empty()) fail("name a file to build");
+std::string build(const NvccLine& given) {
+  if (given.inputs.empty()) fail("name a file to build");
+  const NvccLine line = settled(given);
   check_outputs(line);
   const TemporaryFolder folder;
   const fs::path made = folder.path() / "product";
   if (line.goal == Goal::DeviceLink) {  // The runtime links device code when the program starts.
-    run_or_fail({{to_utf8(toolkit().host_compiler), "-c", "-x", "c", "/dev/null", "-o", to_utf8(made)}});
-    deliver(made, product_of(line));
+    run_or_fail({{line.host_compiler, "-c", "-x", "c", "/dev/null", "-o", to_utf8(made)}});
+    deliver(made, line.product());
     return "";
   }
-  if (line.goal == Goal::Objects && line.inputs.size() > 1 && !line.output.empty()) {
-    fail("-o names one object, but there are {} files to compile", line.inputs.size());
+  if (line.makes_file_for_each_source() && line.inputs.size() > 1 && !line.output.empty()) {
+    fail("-o names one file, but there are {} files to compile", line.inputs.size());
   }
 
   std::vector<fs::path> objects;
   std::string warnings;
   for (const fs::path& input : line.inputs) {
-    if (language_of(input, line.all_cuda) == Language::Binary) {
+    if (language_of(line, input) == Language::Binary) {
       objects.push_back(input);
       continue;
     }
     fs::path object = folder.path() / to_path(fmt::format("{}-{}.o", objects.size(), to_utf8(input.stem())));
-    if (line.goal == Goal::Objects) object = object_of(line, input);
+    if (line.makes_file_for_each_source()) object = object_of(line, input);
     warnings += compile_object(line, input, object);
     objects.push_back(object);
   }
-  if (line.goal == Goal::Objects) return warnings;
+  if (line.makes_file_for_each_source()) return warnings;
   if (line.goal == Goal::Archive) {
     ProcessRequest command{{toolkit().binary_tool("ar"), "rcs", to_utf8(made)}};
     for (const fs::path& object : objects) command.arguments.push_back(to_utf8(object));
@@ -259,7 +314,7 @@ std::string build(const NvccLine& line) {
     linking.output = made;
     link_program(linking, objects);
   }
-  deliver(made, product_of(line));
+  deliver(made, line.product());
   return warnings;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/compile/programs/link_inputs.hpp"
 #include "engine/compile/programs/nvcc_line.hpp"
 
 // How a program's host code comes to call runtime/hooks.
@@ -14,8 +15,6 @@ namespace wg::compile {
 std::vector<std::string> hook_compile_flags(const NvccLine& line);
 
 /// For the linker: sends library calls to the hooks of `runtime`, and tells it whether they see all of the host code.
-/// `files` are the objects and the archives.
-std::vector<std::string> hook_link_flags(const NvccLine& line, const std::vector<std::filesystem::path>& files,
-                                         const std::filesystem::path& runtime);
+std::vector<std::string> hook_link_flags(const LinkInputs& inputs, const std::filesystem::path& runtime);
 
 }  // namespace wg::compile

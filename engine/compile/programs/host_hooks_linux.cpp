@@ -11,10 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// These use a program's buffers through functions that have a hook, or hardly ever.
-constexpr auto kSystemLibraries =
-    std::to_array<std::string_view>({"c", "m", "dl", "rt", "pthread", "stdc++", "stdc++fs", "gomp", "atomic"});
-
 /// These have no hook, and can pass a buffer on to code that is not seen.
 constexpr auto kUnseenReaders = std::to_array<std::string_view>(
     {"dlopen", "mmap", "mmap64", "pwrite", "pwrite64", "writev", "send", "sendto", "sendmsg", "fwrite_unlocked"});
@@ -39,27 +35,15 @@ std::vector<Symbol> symbols_of(const std::vector<fs::path>& files, const char* w
   return symbols;
 }
 
-bool links_other_libraries(const NvccLine& line, const std::vector<fs::path>& files) {
-  const auto is_other = [&](const std::string& flag) {
-    if (!flag.starts_with("-l")) return flag.ends_with(".a") || flag.ends_with(".o") || flag.ends_with(".so");
-    const std::string name = flag.substr(2);
-    const auto is_it = [&](const fs::path& file) {
-      return file.filename() == "lib" + name + ".a" && !fs::exists(fs::path(file).replace_extension(".so"));
-    };
-    return std::ranges::count(kSystemLibraries, name) == 0 && std::ranges::none_of(files, is_it);
-  };
-  return std::ranges::any_of(line.link_flags, is_other) || std::ranges::any_of(line.host_flags, is_other);
-}
-
-bool is_all_seen(const NvccLine& line, const std::vector<fs::path>& files) {
-  const auto is_shared = [](const fs::path& file) { return file.extension() != ".a" && file.extension() != ".o"; };
-  if (hook_compile_flags(line).empty() || std::ranges::count(line.link_flags, "-shared") != 0 ||
-      std::ranges::any_of(files, is_shared) || links_other_libraries(line, files))
-    return false;
+bool is_all_seen(const LinkInputs& inputs) {
+  if (inputs.makes_library || inputs.has_other_libraries || !inputs.shared_libraries.empty()) return false;
+  std::vector<fs::path> files = inputs.objects;
+  files.insert(files.end(), inputs.archives.begin(), inputs.archives.end());
   std::set<std::string> with_code;
   std::set<std::string> with_hooks;
   for (const Symbol& symbol : symbols_of(files, "--extern-only")) {
-    if (symbol.type == 'U' && std::ranges::count(kUnseenReaders, symbol.name) != 0) return false;
+    if (symbol.type == 'U' && (std::ranges::count(kUnseenReaders, symbol.name) != 0 || symbol.name.starts_with("MPI_")))
+      return false;
     if (symbol.type == 'T' || symbol.type == 'W') with_code.insert(symbol.file);
     if (symbol.name == "__tsan_init") with_hooks.insert(symbol.file);
   }
@@ -80,14 +64,13 @@ std::vector<std::string> hook_compile_flags(const NvccLine& line) {
           "-fno-builtin-snprintf"};
 }
 
-std::vector<std::string> hook_link_flags(const NvccLine& line, const std::vector<fs::path>& files,
-                                         const fs::path& runtime) {
+std::vector<std::string> hook_link_flags(const LinkInputs& inputs, const fs::path& runtime) {
   constexpr std::string_view kPrefix = "__wrap_";
   std::vector<std::string> flags;
   for (const Symbol& symbol : symbols_of({runtime}, "--dynamic")) {
-    if (symbol.name.starts_with(kPrefix)) flags.push_back("-Wl,--wrap=" + symbol.name.substr(kPrefix.size()));
+    if (symbol.name.starts_with(kPrefix)) flags.push_back("--wrap=" + symbol.name.substr(kPrefix.size()));
   }
-  if (is_all_seen(line, files)) flags.emplace_back("-Wl,--defsym=__warpglassHostCodeIsSeen=1");
+  if (is_all_seen(inputs)) flags.emplace_back("--defsym=__warpglassHostCodeIsSeen=1");
   return flags;
 }
 

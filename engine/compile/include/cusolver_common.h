@@ -1,0 +1,7 @@
+/* Warpglass has no cuSOLVER. Where the toolkit lacks it too, this declares what programs use to start and to check it. */
+#pragma GCC system_header
+#if __has_include_next(<cusolver_common.h>)
+#include_next <cusolver_common.h>
+#else
+#include "warpglass_lacking/cusolver.h"
+#endif
