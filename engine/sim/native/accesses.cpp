@@ -77,9 +77,9 @@ class AccessWriter {
     const Way anywhere = gathers ? &AccessWriter::gather : &AccessWriter::lane_by_lane;
     if (space == Space::Local) return anywhere;
     if (guess_.uniform) return &AccessWriter::at_one_address;
-    const bool in_rows = guess_.row >= kShortestRow && guess_.stride >= 0 && guess_.stride % size_ == 0 &&
-                         guess_.stride * guess_.row <= kLongestRowBytes;
-    if (in_rows && !is_store_) return &AccessWriter::load_rows;
+    const bool is_even = guess_.row >= kShortestRow && guess_.stride >= 0 && guess_.stride % size_ == 0;
+    const bool in_rows = is_even && guess_.stride * guess_.row <= kLongestRowBytes;
+    if (is_even && !is_store_) return in_rows ? &AccessWriter::load_rows : &AccessWriter::load_far_apart;
     const bool stores_rows = in_rows && (w_.target.masks ? guess_.stride != 0 : guess_.stride == size_);
     return stores_rows ? &AccessWriter::store_rows : anywhere;
   }
@@ -151,6 +151,18 @@ class AccessWriter {
         if (row == 0) data_.push_back(repeated);
         data_[piece] = rearranged(data_[piece], repeated, kWarpSize,
                                   [&](unsigned lane) { return lane / guess_.row == row ? kWarpSize + lane : lane; });
+      }
+    }
+  }
+
+  /// Loads at fixed distances from a row's start are quicker than a gather.
+  void load_far_apart() {
+    const std::vector<std::string> rows = find_rows((guess_.row - 1) * guess_.stride + size_, always());
+    for (unsigned piece = 0; piece < pieces_; ++piece) {
+      Term& loaded = data_.emplace_back(ir_.constant(piece_, 0).spread());
+      for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        const std::string at = ir_.pointer(rows[lane / guess_.row], lane % guess_.row * guess_.stride + 8 * piece);
+        loaded.name = ir_.value("insertelement {}, {}, i32 {}", loaded, ir_.load(at, piece_, 0, kUnaligned), lane);
       }
     }
   }
