@@ -34,7 +34,7 @@ inline void GlobalLog::tell_access(const Entry& entry, std::uint64_t block, std:
   if ((entry.hearers & kRaces) == 0) return;
   const AccessSite& from = shapes.sites()[site];
   if (lasting != nullptr && entry.kind == AccessKind::Load && !from.is_atomic() &&
-      races.puts_off(*entry.region, *lasting, entry.offset, site, 0, entry.warp))
+      races.puts_off(*entry.region, false, *lasting, entry.offset, site, 0, entry.warp))
     return;
   const AccessShape& shape = lasting != nullptr ? *lasting : *entry.shape;
   std::array<Address, kWarpSize> addresses;
@@ -47,7 +47,7 @@ inline void GlobalLog::tell_access(const Entry& entry, std::uint64_t block, std:
   event.size = shape.size();
   event.region = entry.region;
   event.addresses = addresses.data();
-  races.on_access({event, shape, site, entry.offset, lasting != nullptr});
+  races.on_access({event, shape, site, entry.offset, lasting != nullptr}, false);
 }
 
 void GlobalLog::tell(RaceDetector& races, ShapeCache& shapes, std::span<const std::uint32_t> sites) const {
@@ -73,6 +73,7 @@ void GlobalLog::tell(BufferTracker& buffers) const {
         buffers.on_access(blocks_[nth], entry.kind, *entry.region, *entry.shape, entry.offset);
     }
   }
+  buffers.settle();
 }
 
 void GlobalLog::clear() {

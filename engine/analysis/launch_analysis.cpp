@@ -1,6 +1,7 @@
 #include "engine/analysis/launch_analysis.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <optional>
 
@@ -67,21 +68,17 @@ class LaunchAnalysis::State final : public Observer {
   void on_access(const AccessEvent& event) override {
     if (event.mask == 0) return;
     const ptx::Space space = event.region->space;
-    if (space != ptx::Space::Global && space != ptx::Space::Shared) return on_private_access(event);
-    const Access access = shapes_.resolve(event);
-    if (races_ && event.may_go_unused) unneeded_.hold(event);
-    const bool is_counted = totals_ && space == ptx::Space::Global;
-    hand_on(access, (races_ && !event.may_go_unused ? GlobalLog::kRaces : 0) | (is_counted ? GlobalLog::kBuffers : 0));
-    if (!totals_) return;
-    if (space == ptx::Space::Shared) return event.mover != Mover::Engine ? totals_->traffic.on_shared(access) : void();
-    BlockCost& cost = totals_->cost_of(row_of(event.block));
-    cost.global_requests += !event.continues;
-    cost.global_sectors += totals_->traffic.on_global(access);
-    if (event.kind == AccessKind::Store) totals_->stores.on_store(event);
+    space == ptx::Space::Global   ? on_global_access(event)
+    : space == ptx::Space::Shared ? on_shared_access(event)
+                                  : on_private_access(event);
   }
 
   void on_use(const UseEvent& event) override {
-    if (const auto read = unneeded_.release(event)) hand_on(shapes_.resolve(*read), GlobalLog::kRaces);
+    const auto read = unneeded_.release(event);
+    if (!read) return;
+    const Access access = shapes_.resolve(*read);
+    log_ && read->region->space != ptx::Space::Shared ? log_->on_access(access, GlobalLog::kRaces)
+                                                      : races_->on_access(access);
   }
 
   void on_barrier_arrive(const WarpEvent& event) override { barriers_.on_arrive(event); }
@@ -173,20 +170,53 @@ class LaunchAnalysis::State final : public Observer {
  private:
   std::uint64_t row_of(std::uint64_t block) const { return log_ ? log_->blocks().size() - 1 : block; }
 
-  [[gnu::always_inline]] void hand_on(const Access& access, unsigned hearers) {
-    const AccessEvent& event = access.event;
-    if (log_ && event.region->space != ptx::Space::Shared) return log_->on_access(access, hearers);
-    if ((hearers & GlobalLog::kBuffers) != 0)
-      buffers_->on_access(event.block, event.kind, *event.region, access.shape, access.offset);
-    if ((hearers & GlobalLog::kRaces) != 0) races_->on_access(access);
+  /// Whether the race detector is to hear of it now.
+  bool is_for_races(const AccessEvent& event) {
+    if (races_ && event.may_go_unused) [[unlikely]] {
+      unneeded_.hold(event);
+      return false;
+    }
+    return races_.has_value();
   }
 
-  void on_private_access(const AccessEvent& event) {
+  [[gnu::noinline]] void on_global_access(const AccessEvent& event) {
+    const Access access = shapes_.resolve(event, false);
+    if (log_) {
+      log_->on_access(access, (is_for_races(event) ? GlobalLog::kRaces : 0) | (totals_ ? GlobalLog::kBuffers : 0));
+    } else if (is_for_races(event)) {
+      races_->on_access(access, false);
+    }
+    if (!totals_) return;
+    const unsigned sectors = totals_->traffic.on_global(access);
+    BlockCost& cost = totals_->cost_of(row_of(event.block));
+    cost.global_requests += !event.continues;
+    cost.global_sectors += sectors;
+    if (event.kind == AccessKind::Store) totals_->stores.on_store(event);
+    if (!log_) track_in_buffer(access);
+  }
+
+  [[gnu::noinline]] void on_shared_access(const AccessEvent& event) {
+    const Access access = shapes_.resolve(event, true);
+    if (is_for_races(event)) races_->on_access(access, true);
+    if (totals_ && event.mover != Mover::Engine) totals_->traffic.on_shared(access);
+  }
+
+  [[gnu::noinline]] void on_private_access(const AccessEvent& event) {
     totals_->traffic.on_private(event);
-    if (event.region->space == ptx::Space::Const) hand_on(shapes_.resolve(event), GlobalLog::kBuffers);
+    if (event.region->space != ptx::Space::Const) return;
+    const Access access = shapes_.resolve(event);
+    log_ ? log_->on_access(access, GlobalLog::kBuffers) : track_in_buffer(access);
+  }
+
+  [[gnu::always_inline]] void track_in_buffer(const Access& access) {
+    const AccessEvent& event = access.event;
+    if (access.shape_lasts)
+      return buffers_->on_access(event.block, event.kind, *event.region, access.shape, access.offset);
+    buffers_->count(event.block, event.kind, *event.region, access.shape, std::array{access.offset});
   }
 
   Totals take_totals() {
+    buffers_->settle();
     for (const auto& other : trackers_.all()) {
       if (other.get() != buffers_) buffers_->merge(*other);
     }

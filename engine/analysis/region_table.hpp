@@ -18,13 +18,8 @@ class RegionTable {
 
   /// Null if there is none. It is quick enough for every access.
   T* find(std::uint32_t id) {
-    Entry*& recent = recent_[id % recent_.size()];
-    if (recent == nullptr || recent->first != id) [[unlikely]] {
-      const auto found = all_.find(id);
-      if (found == all_.end()) return nullptr;
-      recent = &*found;
-    }
-    return &recent->second;
+    Entry* recent = recent_[id % recent_.size()];
+    return recent != nullptr && recent->first == id ? &recent->second : search(id);
   }
 
   /// Makes it from the arguments unless it is there.
@@ -40,6 +35,13 @@ class RegionTable {
 
  private:
   using Entry = std::pair<const std::uint32_t, T>;
+
+  [[gnu::cold, gnu::noinline]] T* search(std::uint32_t id) {
+    const auto found = all_.find(id);
+    if (found == all_.end()) return nullptr;
+    recent_[id % recent_.size()] = &*found;
+    return &found->second;
+  }
 
   std::map<std::uint32_t, T> all_;
   std::array<Entry*, 64> recent_{};

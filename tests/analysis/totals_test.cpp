@@ -2,6 +2,7 @@
 #include <set>
 
 #include "engine/analysis/counters/access_shape.hpp"
+#include "engine/analysis/counters/buffer_tracker.hpp"
 #include "tests/analysis/launching.hpp"
 
 namespace wg::test {
@@ -69,6 +70,38 @@ TEST(Totals, HeatCountsEveryThreadsRead) {
     EXPECT_TRUE(use.read_heat == expected);
     EXPECT_EQ(use.reads_in({0, use.size}), 256);
   }
+}
+
+TEST(BufferTrackers, CountSeriesOfAccessesLikeSingleOnes) {
+  std::mt19937 random(3);
+  const Region region{.base = 1 << 24, .size = 5 << 20};
+  constexpr std::uint32_t kBlocks = 40;
+  analysis::ShapeCache cache(1);
+  analysis::BufferTracker tracker({{kBlocks}, {32}}, true);
+  BufferUse expected = BufferUse::for_region(region, kBlocks);
+  expected.read_heat.resize(expected.heat_cells());
+  expected.block_reads.resize(kBlocks);
+  for (std::uint32_t block = 0; block < kBlocks; ++block) {
+    std::array<Address, kWarpSize> addresses{};
+    AccessEvent event{.size = 1U << block % 5, .region = &region, .addresses = addresses.data()};
+    event.mask = block % 3 != 0 ? kAllLanes : random() | 1U;
+    const unsigned stride = 1 + block % 2;
+    for (int access = 0; access < 150; ++access) {
+      const std::uint64_t first = random() % 5000;
+      for (const unsigned lane : Lanes{event.mask}) {
+        const std::uint64_t offset = (first + lane / (1 + block % 4 / 2) * stride) * event.size;
+        addresses[lane] = region.base + offset;
+        ++expected.read_heat[offset >> expected.heat_shift];
+        expected.block_reads[block].include({offset, offset + event.size});
+      }
+      const analysis::Access resolved = cache.resolve(event);
+      tracker.on_access(block, AccessKind::Load, region, resolved.shape, resolved.offset);
+    }
+  }
+  tracker.settle();
+  const BufferUse use = tracker.take().front();
+  EXPECT_TRUE(use.read_heat == expected.read_heat);
+  EXPECT_EQ(use.block_reads, expected.block_reads);
 }
 
 TEST(AccessShapes, CountLikeThePlainRulesWhereverTheyAreMoved) {

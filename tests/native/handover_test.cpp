@@ -23,6 +23,12 @@ TEST(Memory, RowsOfEachLengthAndStride) {
     EXPECT_TRUE(expect_same_both_ways(trial_of("rows", {{2}, block}, 8 * 16384), turn++).faults.empty());
 }
 
+TEST(Memory, LanesFarApart) {
+  unsigned turn = 0;
+  for (const Dim3 block : {Dim3{64}, Dim3{16, 4}, Dim3{8, 8}})
+    EXPECT_EQ(expect_same_both_ways(trial_of("far_apart", {{2}, block}), turn++).faults.size(), 1);
+}
+
 TEST(Memory, AddressesThatAreNotAsGuessed) {
   EXPECT_TRUE(expect_same_both_ways(trial_of("broken_rows", {{3}, {80}})).faults.empty());
   for (unsigned turn = 0; turn < 3; ++turn)
@@ -83,12 +89,14 @@ TEST(Handover, StopEndsAnEndlessLoop) {
   }
 }
 
-TEST(Heat, OnlyAKernelThatRunsLongIsCompiledAndKept) {
+TEST(Heat, OnlyAKernelThatRunsLongWithFewCallsIsCompiledAndKept) {
   const Trial small = trial_of("nans", {{1}, {32}});
   const Scratch cache;
   const std::string usual = std::getenv("XDG_CACHE_HOME");
   setenv("XDG_CACHE_HOME", cache.path().c_str(), 1);
   run_trial(small, "");
+  EXPECT_TRUE(is_stopped("endless_with_calls", [] { sleep_seconds(0.2); }));
+  sim::native::wait_for_compiler();
   EXPECT_TRUE(std::filesystem::is_empty(cache.path()));
   EXPECT_TRUE(is_stopped("endless", [&] {
     for (const Stopwatch waiting; std::filesystem::is_empty(cache.path()) && waiting.seconds() < 60;)

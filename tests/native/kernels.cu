@@ -21,6 +21,15 @@ __global__ void rows(const char* in, char* out) {
   reinterpret_cast<int4*>(out)[7 * 1024 + flat_index()] = reinterpret_cast<const int4*>(in)[threadIdx.y];
 }
 
+// The last warp's load of a float is past the end.
+__global__ void far_apart(const char* in, int* out) {
+  const int i = flat_index();
+  const int4 wide = reinterpret_cast<const int4*>(in)[5 * i];
+  int sum = in[70 * i] + wide.x - wide.w + reinterpret_cast<const int*>(in)[40 * threadIdx.x + threadIdx.y];
+  for (int k = 0; k < in[i] % 4; ++k) sum += reinterpret_cast<const short*>(in)[50 * i + k];
+  out[i] = sum + __float_as_int(reinterpret_cast<const float*>(in)[33 * i]);
+}
+
 // The first index goes on evenly only as far as it can be known before the launch.
 __global__ void broken_rows(const int* in, int* out) {
   const int i = flat_index();
@@ -120,6 +129,10 @@ __global__ void endless_with_barrier(const int* in, int* out) {
     out[threadIdx.x] = k;
     __syncthreads();
   }
+}
+
+__global__ void endless_with_calls(const int* in, int* out) {
+  for (int k = 0; in[0] == 0; ++k) out[threadIdx.x] = mix(k, threadIdx.x);
 }
 
 __global__ void unknown(const int* in, int* out) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/analysis/counters/sorting_network.hpp"
+
 namespace wg::analysis {
 namespace {
 
@@ -14,7 +16,7 @@ std::uint64_t hash_of(const AccessEvent& event) {
   const Address anchor = event.addresses[std::countr_zero(event.mask)];
   std::uint64_t hash = std::uint64_t{event.size} << 32 | event.mask;
   for (unsigned lane : Lanes{event.mask}) hash = std::rotl(hash, 7) + (event.addresses[lane] - anchor) * (2 * lane + 1);
-  return hash;
+  return hash * 0x9E37'79B9'7F4A'7C15 >> 32;
 }
 
 }  // namespace
@@ -24,11 +26,13 @@ void AccessShape::assign(const AccessEvent& event) {
   size_ = event.size;
   anchor_ = std::countr_zero(mask_);
   wavefronts_ = {};
+  transfers_ = {};
   from_anchor_ = {};
   active_ = {};
 
   // The lane rides in the low bits, so that one sort orders by address and then by lane.
-  std::array<std::uint64_t, kWarpSize> sorted{};
+  std::array<std::uint64_t, kWarpSize> sorted;
+  sorted.fill(UINT64_MAX);
   bool is_contiguous = true;
   bool has_uniform_rows = mask_ == kAllLanes;
   bool has_contiguous_rows = mask_ == kAllLanes;
@@ -42,7 +46,7 @@ void AccessShape::assign(const AccessEvent& event) {
     has_contiguous_rows &= in_row == std::uint64_t{lane % 8} * size_;
     sorted[lanes_++] = (event.addresses[lane] - event.region->base) * kWarpSize + lane;
   }
-  if (!std::is_sorted(sorted.begin(), sorted.begin() + lanes_)) std::sort(sorted.begin(), sorted.begin() + lanes_);
+  if (!std::ranges::is_sorted(sorted)) sort_by_network(sorted);
   const std::uint64_t lowest = sorted[0] / kWarpSize;
   anchor_offset_ = event.addresses[anchor_] - event.region->base - lowest;
 
@@ -67,6 +71,22 @@ void AccessShape::assign(const AccessEvent& event) {
   const bool is_given = event.pattern == Uniform || event.pattern == Contiguous;
   pattern_ = is_given ? event.pattern : elements_ == 1 ? Uniform : is_contiguous ? Contiguous : Unknown;
   row_pattern_ = has_uniform_rows ? UniformRows : has_contiguous_rows ? ContiguousRows : Unknown;
+}
+
+AccessShape::Transfers AccessShape::count_transfers(Address lowest) const {
+  std::uint64_t sectors = 0;
+  std::uint64_t lines = 0;
+  Address next_sector = 0;
+  Address next_line = 0;
+  for (const Span& span : spans()) {
+    const Address first = lowest + span.offset;
+    const Address last = first + span.elements * size_ - 1;
+    sectors += last / kSectorBytes + 1 - std::max(first / kSectorBytes, next_sector);
+    lines += last / kLineBytes + 1 - std::max(first / kLineBytes, next_line);
+    next_sector = last / kSectorBytes + 1;
+    next_line = last / kLineBytes + 1;
+  }
+  return {static_cast<std::uint8_t>(sectors), static_cast<std::uint8_t>(lines)};
 }
 
 AccessShape::Wavefronts AccessShape::count_wavefronts(const AccessEvent& event) {

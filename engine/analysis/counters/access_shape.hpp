@@ -39,6 +39,7 @@ class AccessShape {
     const Address anchor = lowest + anchor_offset_;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) addresses[lane] = anchor + from_anchor_[lane];
   }
+  std::uint64_t hash() const { return hash_; }
   LaneMask mask() const { return mask_; }
   /// From the lowest address to the end of the highest element.
   std::uint64_t extent() const { return extent_; }
@@ -52,7 +53,11 @@ class AccessShape {
   /// The lanes that ask for the same element as a lower lane.
   LaneMask repeaters() const { return repeaters_; }
 
-  GlobalTraffic traffic(Address lowest) const;
+  GlobalTraffic traffic(Address lowest) const {
+    Transfers& known = transfers_[lowest % kLineBytes];
+    if (known.sectors == 0) known = count_transfers(lowest);
+    return {known.sectors, known.lines};
+  }
   struct Wavefronts {
     std::uint8_t actual = 0;
     std::uint8_t ideal = 0;
@@ -66,6 +71,11 @@ class AccessShape {
 
  private:
   friend class ShapeCache;
+  struct Transfers {
+    std::uint8_t sectors = 0;
+    std::uint8_t lines = 0;
+  };
+  Transfers count_transfers(Address lowest) const;
   static Wavefronts count_wavefronts(const AccessEvent& event);
 
   LaneMask mask_ = 0;
@@ -83,6 +93,7 @@ class AccessShape {
   mutable const AccessShape* twin_ = nullptr;  ///< In the cache that has adopted it.
   /// Moving by whole words only rotates the banks, so these depend on the kind and the position within a word.
   mutable std::array<std::array<Wavefronts, kBankBytes>, 2> wavefronts_{};
+  mutable std::array<Transfers, kLineBytes> transfers_{};  ///< By the lowest address's position in its line.
   std::array<Span, kWarpSize> spans_{};
   std::array<std::uint8_t, kWarpSize> first_lane_{};
   std::array<std::uint8_t, kWarpSize> last_lane_{};
@@ -113,13 +124,14 @@ class ShapeCache {
  public:
   explicit ShapeCache(std::size_t instructions) : first_site_(instructions, kNone) {}
 
-  [[gnu::always_inline]] Access resolve(const AccessEvent& event) {
+  Access resolve(const AccessEvent& event) { return resolve(event, event.region->space == ptx::Space::Shared); }
+  [[gnu::always_inline]] Access resolve(const AccessEvent& event, bool is_shared) {
     std::uint32_t site = first_site_[event.site.instruction];
-    if (site == kNone || entries_[site].line != event.site.line || entries_[site].kind != event.kind)
+    if (site == kNone || entries_[site].line != event.site.line || entries_[site].kind != event.kind) [[unlikely]]
       site = find_site({event.site, event.kind, event.ordering, event.scope});
-    const bool is_shared = event.region->space == ptx::Space::Shared;
     const AccessShape* shape = entries_[site].uses[is_shared].latest;
-    if (!shape->matches(event)) shape = find_shape(pools_[is_shared], entries_[site].uses[is_shared], event);
+    if (!shape->matches(event)) [[unlikely]]
+      shape = find_shape(pools_[is_shared], entries_[site].uses[is_shared], event);
     return {event, *shape, site, shape->lowest(event) - event.region->base, shape != &scratch_};
   }
   const std::vector<AccessSite>& sites() const { return sites_; }
@@ -179,7 +191,7 @@ class ShapeCopies {
   std::size_t used_ = 0;
 };
 
-inline bool AccessShape::matches(const AccessEvent& event) const {
+[[gnu::always_inline]] inline bool AccessShape::matches(const AccessEvent& event) const {
   if (event.mask != mask_ || event.size != size_) return false;
   const Address anchor = event.addresses[anchor_];
   if (event.pattern >= AccessEvent::Pattern::UniformRows) {
@@ -192,21 +204,6 @@ inline bool AccessShape::matches(const AccessEvent& event) const {
     difference |= ((event.addresses[lane] - anchor) ^ from_anchor_[lane]) & active_[lane];
   }
   return difference == 0;
-}
-
-inline GlobalTraffic AccessShape::traffic(Address lowest) const {
-  GlobalTraffic traffic;
-  Address next_sector = 0;
-  Address next_line = 0;
-  for (const Span& span : spans()) {
-    const Address first = lowest + span.offset;
-    const Address last = first + span.elements * size_ - 1;
-    traffic.sectors += last / kSectorBytes + 1 - std::max(first / kSectorBytes, next_sector);
-    traffic.lines += last / kLineBytes + 1 - std::max(first / kLineBytes, next_line);
-    next_sector = last / kSectorBytes + 1;
-    next_line = last / kLineBytes + 1;
-  }
-  return traffic;
 }
 
 }  // namespace wg::analysis

@@ -19,10 +19,11 @@ struct TotalsObservers {
         branches(context.module(), context.shape, rows),
         traffic(context.module()),
         stores(context.shape),
-        costs(std::min(rows, Totals::kMaxBlocks) + 1) {}
+        last_row(std::min(rows, Totals::kMaxBlocks)),
+        costs(last_row + 1) {}
 
   /// Rows past the list's limit share one more entry, which is dropped.
-  BlockCost& cost_of(std::uint64_t row) { return costs[std::min<std::uint64_t>(row, costs.size() - 1)]; }
+  BlockCost& cost_of(std::uint64_t row) { return costs[std::min(row, last_row)]; }
 
   /// Of later blocks, which are its rows. `sites` has the numbers here of its sites.
   void merge(const TotalsObservers& other, std::span<const std::uint64_t> blocks,
@@ -38,6 +39,7 @@ struct TotalsObservers {
   BranchCounter branches;
   TrafficCounter traffic;
   StoreTracker stores;
+  std::uint64_t last_row;
   std::vector<BlockCost> costs;
 };
 

@@ -8,32 +8,6 @@
 namespace wg::analysis {
 namespace {
 
-[[gnu::noinline]] void keep_as_worst(Traffic& traffic, const AccessEvent& event, unsigned waste) {
-  traffic.worst_waste = waste;
-  traffic.worst = event;
-  traffic.worst.region = nullptr;
-  traffic.worst.addresses = nullptr;
-  traffic.worst.region_bytes = nullptr;
-  traffic.worst_region = *event.region;
-  for (unsigned lane : Lanes{event.mask}) traffic.worst_addresses[lane] = event.addresses[lane];
-}
-
-inline void count(Traffic& traffic, const Access& access, unsigned passes, unsigned ideal) {
-  const AccessShape& shape = access.shape;
-  traffic.lanes += shape.lanes();
-  traffic.bytes += shape.lanes() * shape.size();
-  traffic.elements += shape.elements();
-  traffic.passes += passes;
-  traffic.ideal_passes += ideal;
-  unsigned waste = passes - ideal;
-  if (access.event.kind == AccessKind::Atomic) {
-    const Address lowest = access.event.region->base + access.offset;
-    traffic.addresses.include({lowest, lowest + shape.extent()});
-    waste = 1 + shape.lanes() - shape.elements();
-  }
-  if (waste > traffic.worst_waste) keep_as_worst(traffic, access.event, waste);
-}
-
 void merge_traffic(Traffic& own, const Traffic& later) {
   if (later.worst_waste <= own.worst_waste) return own.add(later);
   const Traffic earlier = std::exchange(own, later);
@@ -53,51 +27,24 @@ void Traffic::add(const Traffic& other) {
   addresses.include(other.addresses);
 }
 
-inline void TrafficCounter::begin(const AccessEvent& event) {
-  if (event.continues) return;
-  global_requested_ = false;
-  shared_lanes_ = 0;
+void Traffic::keep_as_worst(const AccessEvent& event, unsigned waste) {
+  worst_waste = waste;
+  worst = event;
+  worst.region = nullptr;
+  worst.addresses = nullptr;
+  worst.region_bytes = nullptr;
+  worst_region = *event.region;
+  for (unsigned lane : Lanes{event.mask}) worst_addresses[lane] = event.addresses[lane];
 }
 
-inline SiteTraffic& TrafficCounter::traffic_at(const Access& access) {
-  if (access.site >= traffic_.size()) [[unlikely]]
-    traffic_.resize(access.site + 1);
-  begin(access.event);
-  return traffic_[access.site];
-}
-
-unsigned TrafficCounter::on_global(const Access& access) {
-  Traffic& traffic = traffic_at(access).global;
-  const GlobalTraffic moved = access.shape.traffic(access.event.region->base + access.offset);
-  traffic.requests += !global_requested_;
-  global_requested_ = true;
-  traffic.lines += moved.lines;
-  count(traffic, access, moved.sectors,
-        (access.shape.elements() * access.shape.size() + kSectorBytes - 1) / kSectorBytes);
-  return moved.sectors;
-}
-
-void TrafficCounter::on_shared(const Access& access) {
-  Traffic& traffic = traffic_at(access).shared;
-  const AccessEvent& event = access.event;
-  if (shared_lanes_ == 0) [[likely]] {
-    ++traffic.requests;
-    shared_lanes_ = event.mask;
-    shared_counted_ = access.shape.wavefronts(event);
-  } else {
-    // The banks know nothing of arrays, so the lanes of all the parts compete.
-    traffic.passes -= shared_counted_.actual;
-    traffic.ideal_passes -= shared_counted_.ideal;
-    shared_lanes_ |= event.mask;
-    const AccessKind kind = kind_at_banks(event.kind, event.mover);
-    shared_counted_.actual = shared_wavefronts(kind, shared_lanes_, event.addresses, event.size);
-    shared_counted_.ideal = ideal_wavefronts(kind, shared_lanes_, event.addresses, event.size);
-  }
-  if (event.kind == AccessKind::Store) {
-    const Address lowest = event.region->base + access.offset;
-    traffic.addresses.include({lowest, lowest + access.shape.extent()});
-  }
-  count(traffic, access, shared_counted_.actual, shared_counted_.ideal);
+/// The banks know nothing of arrays, so the lanes of all the parts compete.
+void TrafficCounter::count_shared_again(Traffic& traffic, const AccessEvent& event) {
+  traffic.passes -= shared_counted_.actual;
+  traffic.ideal_passes -= shared_counted_.ideal;
+  shared_lanes_ |= event.mask;
+  const AccessKind kind = kind_at_banks(event.kind, event.mover);
+  shared_counted_.actual = shared_wavefronts(kind, shared_lanes_, event.addresses, event.size);
+  shared_counted_.ideal = ideal_wavefronts(kind, shared_lanes_, event.addresses, event.size);
 }
 
 void TrafficCounter::on_private(const AccessEvent& event) {

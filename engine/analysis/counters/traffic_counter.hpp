@@ -28,6 +28,8 @@ struct Traffic {
   Region worst_region;
   std::array<Address, kWarpSize> worst_addresses{};
 
+  void count(const Access& access, unsigned taken, unsigned ideal);
+  [[gnu::cold]] void keep_as_worst(const AccessEvent& event, unsigned waste);
   /// All but the worst request.
   void add(const Traffic& other);
 };
@@ -60,6 +62,7 @@ class TrafficCounter {
   };
   void begin(const AccessEvent& event);
   SiteTraffic& traffic_at(const Access& access);
+  void count_shared_again(Traffic& traffic, const AccessEvent& event);
 
   std::vector<SiteTraffic> traffic_;
   std::vector<PrivateBytes> private_;  ///< By line.
@@ -68,5 +71,65 @@ class TrafficCounter {
   LaneMask shared_lanes_ = 0;
   AccessShape::Wavefronts shared_counted_;
 };
+
+[[gnu::always_inline]] inline void Traffic::count(const Access& access, unsigned taken, unsigned ideal) {
+  const AccessShape& shape = access.shape;
+  const std::uint64_t asking = shape.lanes();
+  const std::uint64_t size = shape.size();
+  elements += shape.elements();
+  lanes += asking;
+  bytes += asking * size;
+  passes += taken;
+  ideal_passes += ideal;
+  unsigned waste = taken - ideal;
+  if (access.event.kind == AccessKind::Atomic) [[unlikely]] {
+    const Address lowest = access.event.region->base + access.offset;
+    addresses.include({lowest, lowest + shape.extent()});
+    waste = 1 + shape.lanes() - shape.elements();
+  }
+  if (waste > worst_waste) keep_as_worst(access.event, waste);
+}
+
+inline void TrafficCounter::begin(const AccessEvent& event) {
+  if (event.continues) return;
+  global_requested_ = false;
+  shared_lanes_ = 0;
+}
+
+inline SiteTraffic& TrafficCounter::traffic_at(const Access& access) {
+  if (access.site >= traffic_.size()) [[unlikely]]
+    traffic_.resize(access.site + 1);
+  begin(access.event);
+  return traffic_[access.site];
+}
+
+[[gnu::always_inline]] inline unsigned TrafficCounter::on_global(const Access& access) {
+  const AccessShape& shape = access.shape;
+  const GlobalTraffic moved = shape.traffic(access.event.region->base + access.offset);
+  const bool is_request = !access.event.continues || !global_requested_;
+  Traffic& traffic = traffic_at(access).global;
+  traffic.count(access, moved.sectors, (shape.elements() * shape.size() + kSectorBytes - 1) / kSectorBytes);
+  traffic.requests += is_request;
+  traffic.lines += moved.lines;
+  global_requested_ = true;
+  return moved.sectors;
+}
+
+[[gnu::always_inline]] inline void TrafficCounter::on_shared(const Access& access) {
+  Traffic& traffic = traffic_at(access).shared;
+  const AccessEvent& event = access.event;
+  if (shared_lanes_ == 0) [[likely]] {
+    ++traffic.requests;
+    shared_lanes_ = event.mask;
+    shared_counted_ = access.shape.wavefronts(event);
+  } else {
+    count_shared_again(traffic, event);
+  }
+  if (event.kind == AccessKind::Store) {
+    const Address lowest = event.region->base + access.offset;
+    traffic.addresses.include({lowest, lowest + access.shape.extent()});
+  }
+  traffic.count(access, shared_counted_.actual, shared_counted_.ideal);
+}
 
 }  // namespace wg::analysis

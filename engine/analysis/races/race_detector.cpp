@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/analysis/findings/phrases.hpp"
+#include "engine/portable/prefetch.hpp"
 
 // What the detector remembers. How it judges an access against that is in race_checks.cpp.
 
@@ -140,6 +141,9 @@ void RaceDetector::remember(Memory& memory, Shadow& shadow, Shadow::Layer layer,
     return old < first_cell || order_.is_ordered_in_block(records.moment_of(old), slot, cell & records.thread_mask());
   };
   Cell* cells = shadow.make(layer);
+  // What is done with a cell depends on what it holds, so scattered ones would come from memory one after another.
+  for (const AccessShape::Span& span : shape.spans())
+    portable::prefetch(cells + shadow.index_of(read.offset + span.offset));
   const auto keep_second = [&](std::uint64_t index, Cell cell) {
     Cell& second = shadow.make(static_cast<Shadow::Layer>(layer + 1))[index];
     if (!gives_way(second, cell)) {

@@ -23,17 +23,18 @@ class RaceDetector {
 
   void on_block_begin(std::uint64_t block, std::uint32_t slot);
   void on_block_end(std::uint32_t slot);
-  void on_access(const Access& access) {
+  void on_access(const Access& access) { on_access(access, access.event.region->space == ptx::Space::Shared); }
+  [[gnu::always_inline]] void on_access(const Access& access, bool is_shared) {
     const AccessEvent& event = access.event;
-    if (event.region->space == ptx::Space::Shared) async_.on_shared_access(event);
+    if (is_shared) async_.on_shared_access(event);
     const bool is_plain_read = event.kind == AccessKind::Load && event.ordering < Ordering::Relaxed;
     if (!is_plain_read || !access.shape_lasts ||
-        !puts_off(*event.region, access.shape, access.offset, access.site, event.slot, event.warp))
+        !puts_off(*event.region, is_shared, access.shape, access.offset, access.site, event.slot, event.warp))
       check(access);
   }
   /// Does what on_access would for a plain read with a shape that lasts, if that is only to put it off.
-  bool puts_off(const Region& region, const AccessShape& shape, std::uint64_t offset, std::uint32_t site,
-                std::uint32_t slot, std::uint32_t warp);
+  bool puts_off(const Region& region, bool is_shared, const AccessShape& shape, std::uint64_t offset,
+                std::uint32_t site, std::uint32_t slot, std::uint32_t warp);
   void on_barrier(std::uint32_t slot);
   void on_warp_sync(const WarpEvent& event) { order_.on_warp_sync(event); }
   void on_fence(const FenceEvent& event) { order_.on_fence(event); }
@@ -121,10 +122,9 @@ class RaceDetector {
   RaceReport report_;
 };
 
-[[gnu::always_inline]] inline bool RaceDetector::puts_off(const Region& region, const AccessShape& shape,
-                                                          std::uint64_t offset, std::uint32_t site, std::uint32_t slot,
-                                                          std::uint32_t warp) {
-  const bool is_shared = region.space == ptx::Space::Shared;
+[[gnu::always_inline]] inline bool RaceDetector::puts_off(const Region& region, bool is_shared,
+                                                          const AccessShape& shape, std::uint64_t offset,
+                                                          std::uint32_t site, std::uint32_t slot, std::uint32_t warp) {
   Shadow* shadow = (is_shared ? slots_[slot].shared : global_).shadows.find(region.id);
   if (shadow == nullptr || !shadow->is_listed || shadow->region.base != region.base || !shadow->fits(shape, offset) ||
       (is_shared ? shadow->is_written || has_clusters_ : shadow->has_writes || is_interleaved_) ||

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "engine/analysis/counters/access_shape.hpp"
@@ -174,20 +175,24 @@ class Shadow {
   std::vector<std::uint64_t> marks_;  ///< Of the listed writes, or else of the reads that were filled.
 };
 
-inline Shadow::Marks Shadow::mark(const AccessShape& shape, std::uint64_t offset) {
+[[gnu::always_inline]] inline Shadow::Marks Shadow::mark(const AccessShape& shape, std::uint64_t offset) {
   if (marks_.empty()) marks_.resize(cells() / 64 + 1);
+  std::uint64_t* const words = marks_.data();
+  const std::uint32_t shift = shift_;
+  const std::uint32_t cells_each = shape.size() >> shift;
+  offset -= window_.begin;
   Marks marks;
+  const auto set = [&](std::uint64_t& word, std::uint64_t bits) {
+    marks.missing |= bits & ~word;
+    marks.present |= bits & word;
+    if (marks.missing != 0) word |= bits;
+  };
   for (const AccessShape::Span& span : shape.spans()) {
-    std::uint64_t cell = index_of(offset + span.offset);
-    for (std::uint64_t left = span.elements * shape.size() >> shift_; left != 0;) {
-      const std::uint64_t count = std::min(left, 64 - cell % 64);
-      const std::uint64_t bits = UINT64_MAX >> (64 - count) << cell % 64;
-      marks.missing |= bits & ~marks_[cell / 64];
-      marks.present |= bits & marks_[cell / 64];
-      if (marks.missing != 0) marks_[cell / 64] |= bits;
-      cell += count;
-      left -= count;
-    }
+    const std::uint64_t first = (offset + span.offset) >> shift;
+    const std::uint64_t last = first + span.elements * cells_each - 1;
+    std::uint64_t bits = UINT64_MAX << first % 64;
+    for (std::uint64_t word = first / 64; word < last / 64; ++word) set(words[word], std::exchange(bits, UINT64_MAX));
+    set(words[last / 64], bits & UINT64_MAX >> (63 - last % 64));
   }
   return marks;
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <ranges>
 
+#include "engine/portable/prefetch.hpp"
 #include "engine/sim/cores/uses.hpp"
 
 namespace wg::sim {
@@ -83,6 +84,8 @@ void Changes::check_room() const {
 void Changes::save(Storage& storage, std::uint64_t offset, std::uint64_t size) {
   check_room();
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(storage.bytes) + offset;
+  // The next block mostly writes what follows. A claim waits for this copy, and so would wait for main memory.
+  portable::prefetch(bytes + std::min(2 * size - 1, storage.region.size - offset));
   saved_.insert(saved_.end(), bytes, bytes + size);
   if (const std::uint8_t* marks = storage.definedness.marks())
     saved_.insert(saved_.end(), marks + offset, marks + offset + size);

@@ -35,6 +35,19 @@ void with_piece_types(unsigned size, Move&& move) {
   return move(std::uint8_t{}, std::uint32_t{});
 }
 
+/// Like Access::bytes, with copies of all that a store through its result would make the compiler read again.
+auto places_of(const Access& access, const LanesInStorage& part) {
+  const Storage& storage = *part.storage;
+  return [addresses = access.addresses.data(), bytes = storage.bytes, base = storage.region.base,
+          stride = storage.lane_stride](unsigned lane) { return bytes + (lane * stride + (addresses[lane] - base)); };
+}
+
+bool are_all_equal(const Addresses& addresses) {
+  Address differences = 0;
+  for (const Address address : addresses) differences |= address ^ addresses[0];
+  return differences == 0;
+}
+
 void remember(Warp& warp, const Op& op, const LanesInStorage& part) {
   Storage& storage = *part.storage;
   if (part.peer != nullptr || storage.lane_stride != 0 || storage.original ||
@@ -77,6 +90,27 @@ Access::Bounds Access::bounds_in(const Storage& storage) const {
   return {region.base + local_array->offset, local_array->size};
 }
 
+void Access::take_lanes_in(Storage& storage, LanesInStorage& part) {
+  const Bounds bounds = bounds_in(storage);
+  const auto takes = [&](Address own) {
+    const std::uint64_t offset = own - bounds.base;
+    if (offset >= bounds.size || size > bounds.size - offset || (own & (alignment - 1)) != 0) return false;
+    storage.fetch(own - storage.region.base, size);
+    return true;
+  };
+  // A local variable or a parameter has one address for all the lanes.
+  if (const Address own = addresses[0] - part.shift; storage.lane_stride != 0 && are_all_equal(addresses)) {
+    if (!takes(own)) return;
+    part.lanes = left;
+    return addresses.fill(own);
+  }
+  for (const unsigned lane : Lanes{left}) {
+    if (!takes(addresses[lane] - part.shift)) continue;
+    part.lanes |= lane_bit(lane);
+    addresses[lane] -= part.shift;
+  }
+}
+
 std::optional<LanesInStorage> Access::next(Warp& warp) {
   while (left != 0) {
     const unsigned first = std::countr_zero(left);
@@ -95,14 +129,7 @@ std::optional<LanesInStorage> Access::next(Warp& warp) {
     const bool read_only =
         storage != nullptr && (storage->region.space == Space::Const || storage == &warp.block.grid.arguments);
     if (storage != nullptr && !storage->freed && !(read_only && kind != AccessKind::Load)) {
-      const auto [base, room] = bounds_in(*storage);
-      for (const unsigned lane : Lanes{left}) {
-        const Address own = addresses[lane] - part.shift;
-        if (own - base >= room || size > room - (own - base) || (own & (alignment - 1)) != 0) continue;
-        part.lanes |= lane_bit(lane);
-        addresses[lane] = own;
-        storage->fetch(own - storage->region.base, size);
-      }
+      take_lanes_in(*storage, part);
     }
     if ((part.lanes & lane_bit(first)) == 0) report(warp, storage, in, first, address);
     left &= ~(part.lanes | lane_bit(first));
@@ -195,11 +222,11 @@ void load_slowly(Warp& warp, const Op& op, Access& access) {
   LaneMask faulted = access.left;
   while (const auto part = access.next(warp)) {
     faulted &= ~part->lanes;
+    const auto place_of = places_of(access, *part);
     with_piece_types(access.size, [&]<class T, class Cell>(T, Cell) {
       for (std::size_t piece = 0; piece < op.results.size(); ++piece) {
         Cell* cells = warp.lanes<Cell>(op.results[piece].slot);
-        for (const unsigned lane : Lanes{part->lanes})
-          cells[lane] = read<T>(access.bytes(*part, lane) + 8 * piece, ordered);
+        for (const unsigned lane : Lanes{part->lanes}) cells[lane] = read<T>(place_of(lane) + 8 * piece, ordered);
       }
     });
     remember(warp, op, *part);
@@ -220,11 +247,12 @@ void store_slowly(Warp& warp, const Op& op, Access& access) {
     Storage& storage = *part->storage;
     // Locals are rewritten with the same values on every turn of an as-written loop, and that is no progress.
     LaneMask changed = 0;
+    const auto place_of = places_of(access, *part);
     with_piece_types(access.size, [&]<class T, class Cell>(T, Cell) {
       for (std::size_t piece = 0; piece + 1 < op.sources.size(); ++piece) {
         const Cell* cells = warp.lanes<Cell>(op.sources[piece + 1].slot);
         for (const unsigned lane : Lanes{part->lanes}) {
-          std::byte* to = access.bytes(*part, lane) + 8 * piece;
+          std::byte* to = place_of(lane) + 8 * piece;
           changed |= LaneMask{read<T>(to, ordered) != static_cast<T>(cells[lane])} << lane;
           write(to, static_cast<T>(cells[lane]), ordered);
         }

@@ -50,6 +50,8 @@ struct Access {
   };
   /// The storage's region, or the part of it that is the local array.
   Bounds bounds_in(const Storage& storage) const;
+  /// Gives `part` those of `left` that lie within the bounds, and are aligned.
+  void take_lanes_in(Storage& storage, LanesInStorage& part);
   void note_global(Grid& grid, const LanesInStorage& part) const;
   void report(Warp& warp, const Storage* storage, ptx::Space in, unsigned lane, Address address) const;
 

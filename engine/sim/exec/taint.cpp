@@ -1,9 +1,10 @@
 #include "engine/sim/exec/taint.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <span>
 
-#include "engine/portable/vectors.hpp"
+#include "engine/sim/exec/each_lane.hpp"
 #include "engine/sim/exec/warp.hpp"
 
 namespace wg::sim {
@@ -19,12 +20,7 @@ using LaneBits = std::array<std::uint64_t, kWarpSize>;
 
 template <class Cell>
 void invert(Cell* cells, const LaneBits& bits, LaneMask lanes) {
-  if (lanes != kAllLanes) {
-    for (const unsigned lane : Lanes{lanes}) cells[lane] ^= bits[lane];
-    return;
-  }
-  WG_LANES_ARE_INDEPENDENT
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) cells[lane] ^= bits[lane];
+  for_each_lane_of(lanes, [&](unsigned lane) { cells[lane] ^= bits[lane]; });
 }
 
 void invert(Warp& warp, Value value, const Taint& taint) {
@@ -41,6 +37,31 @@ LaneBits bits_of(const Warp& warp, Value value) {
   for (unsigned lane = 0; value.width == Width::Predicate && lane < kWarpSize; ++lane)
     bits[lane] = warp.predicate(value.slot) >> lane & 1;
   return bits;
+}
+
+LaneMask lanes_with_any(const LaneBits& bits) {
+  std::uint64_t unlike_first = 0;
+  for (const std::uint64_t own : bits) unlike_first |= own ^ bits[0];
+  if (unlike_first == 0) return bits[0] != 0 ? kAllLanes : 0;
+  LaneMask lanes = 0;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes |= LaneMask{bits[lane] != 0} << lane;
+  return lanes;
+}
+
+struct BitField {
+  std::uint64_t first = 0;
+  std::uint64_t mask = 0;
+};
+
+/// The part of its source that is the op's whole result, if there is one.
+std::optional<BitField> field_taken_by(const Op& op) {
+  if (op.is_copy) return BitField{0, all_bits(op.results[0].width)};
+  const auto is_unsigned = [](ptx::Type type) { return type >= ptx::Type::U8 && type <= ptx::Type::U64; };
+  const auto [what, result, source, update] = op.semantics;
+  if ((what != Primitive::Extract && what != Primitive::Convert) || !is_unsigned(result) || !is_unsigned(source))
+    return std::nullopt;
+  const unsigned bytes = std::min(ptx::size_of(result), ptx::size_of(source));
+  return BitField{what == Primitive::Extract ? op.immediate : 0, UINT64_MAX >> (64 - 8 * bytes)};
 }
 
 /// What the op would give with the undefined bits of these sources inverted. Registers are left as they were.
@@ -221,30 +242,29 @@ bool Taints::propagate_as_one(Warp& warp, const Op& op, Handler handler) {
   }
 
   const History* const before = from->common;
-  const std::uint64_t width = all_bits(result.width);
   LaneBits bits;
   if (computes) {
-    bits.fill(width);
-  } else if (op.is_copy) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) bits[lane] = from->bits[lane] & width;
+    bits.fill(all_bits(result.width));
+    handler(warp, op);
+  } else if (const auto field = field_taken_by(op)) {
+    for_each_lane_of(kAllLanes, [&](unsigned lane) { bits[lane] = from->bits[lane] >> field->first & field->mask; });
+    handler(warp, op);
   } else {
-    const auto plain = try_inverted(warp, op, handler, std::span<const Source>());
     bits = try_inverted(warp, op, handler, std::span(sources_));
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) bits[lane] ^= plain[lane];
-    if (std::ranges::count(bits, 0) != 0) {
-      for (const unsigned lane : Lanes{lanes}) lanes &= ~(LaneMask{bits[lane] == 0} << lane);
-    }
+    handler(warp, op);
+    const LaneBits plain = bits_of(warp, result);
+    for_each_lane_of(kAllLanes, [&](unsigned lane) { bits[lane] ^= plain[lane]; });
   }
-  handler(warp, op);
+  if (!computes) lanes &= lanes_with_any(bits);
   forget(warp, result, warp.active);
   if (lanes == 0) return true;
-  const bool counts = computes || (!op.is_copy && op.flow == Flow::Masks && before->whole);
   Taint& taint = add(warp, result, lanes);
   taint.bits = bits;
   if (&taint != from) taint.causes = from->causes;
+  const bool counts = computes || (!op.is_copy && op.flow == Flow::Masks && before->whole);
   taint.common = counts ? warp.block.grid.causes.computed_at(before, warp.site_of(op)) : before;
   if (taint.common == before) return true;
-  for (Cause& cause : taint.causes) cause.history = taint.common;
+  for_each_lane_of(kAllLanes, [&, history = taint.common](unsigned lane) { taint.causes[lane].history = history; });
   return true;
 }
 

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
+#include "engine/sim/exec/each_lane.hpp"
 #include "engine/sim/exec/warp.hpp"
 
 // How undefined bits pass between memory and registers.
@@ -16,11 +18,36 @@ const ptx::LocalArray* array_at(const Warp& warp, const Storage& storage, Addres
 }
 
 std::uint64_t undefined_bits(std::uint64_t marks) {
-  std::uint64_t bits = 0;
-  for (unsigned shift = 0; shift < 64; shift += 8) {
-    if ((marks >> shift & 0xFF) != Definedness::kDefined) bits |= std::uint64_t{0xFF} << shift;
-  }
-  return bits;
+  // One in each byte that has a clear bit.
+  std::uint64_t any = ~marks;
+  for (const unsigned shift : {4, 2, 1}) any |= any >> shift;
+  return (any & 0x0101'0101'0101'0101) * 0xFF;
+}
+
+/// Whether all 32 lanes find the same four marks, in memory that they share.
+bool have_same_marks(const Storage& storage, const Address* addresses) {
+  const auto marks_of = [&, marks = storage.definedness.marks(), base = storage.region.base](unsigned lane) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, marks + (addresses[lane] - base), sizeof word);
+    return word;
+  };
+  std::uint32_t differences = 0;
+#pragma GCC unroll 32
+  for (unsigned lane = 1; lane < kWarpSize; ++lane) differences |= marks_of(lane) ^ marks_of(0);
+  return differences == 0;
+}
+
+/// The lowest of `lanes`, and those after it for as long as they find the same marks under that piece of the access.
+LaneMask marked_alike(const Storage& storage, const Address* addresses, LaneMask lanes, unsigned piece, unsigned size) {
+  if (storage.definedness.marks() == nullptr) return lanes;
+  if (lanes == kAllLanes && size == 4 && storage.lane_stride == 0 && have_same_marks(storage, addresses)) return lanes;
+  const auto marks_of = [&](unsigned lane) {
+    return storage.definedness.eight_at(storage.offset_of(addresses[lane], lane) + 8 * piece, size);
+  };
+  const std::uint64_t marks = marks_of(*Lanes{lanes});
+  LaneMask others = lanes;
+  while (others != 0 && marks_of(*Lanes{others}) == marks) others &= others - 1;
+  return lanes & ~others;
 }
 
 /// Of `size` bytes, some of which are undefined.
@@ -28,8 +55,9 @@ Cause cause_in_memory(const Warp& warp, History read, unsigned lane, const Stora
   Causes& causes = warp.block.grid.causes;
   unsigned undefined = 0;
   const Cause* earlier = nullptr;
+  const std::uint64_t offset = storage.offset_of(address, lane);
   for (unsigned byte = 0; byte < read.size; ++byte) {
-    const std::uint8_t mark = storage.definedness.at(storage.offset_of(address, lane) + byte);
+    const std::uint8_t mark = storage.definedness.at(offset + byte);
     undefined += mark != Definedness::kDefined;
     if (earlier == nullptr) earlier = causes.find(mark);
   }
@@ -54,29 +82,27 @@ void Taints::load(Warp& warp, const Op& op, LaneMask lanes, const Storage& stora
                      .local_array = array_at(warp, storage, addresses[*Lanes{lanes}]),
                      .size = op.modifiers.size};
   for (unsigned piece = 0; piece < op.results.size(); ++piece) {
-    std::array<std::uint64_t, kWarpSize> marks;
-    for (const unsigned lane : Lanes{lanes})
-      marks[lane] = storage.definedness.eight_at(storage.offset_of(addresses[lane], lane) + 8 * piece, piece_size);
     // Neighbouring lanes mostly find the same marks, and then differ in their thread and address at most.
-    for (LaneMask left = lanes; left != 0;) {
-      const unsigned first = *Lanes{left};
-      LaneMask alike = 0;
-      for (; left != 0 && marks[*Lanes{left}] == marks[first]; left &= left - 1) alike |= left & -left;
-      if (marks[first] == UINT64_MAX) continue;
+    for (LaneMask left = lanes, alike = 0; left != 0; left &= ~alike) {
+      alike = marked_alike(storage, addresses, left, piece, piece_size);
+      const unsigned first = *Lanes{alike};
+      const std::uint64_t marks =
+          storage.definedness.eight_at(storage.offset_of(addresses[first], first) + 8 * piece, piece_size);
+      if (marks == UINT64_MAX) continue;
       const Cause cause = cause_in_memory(warp, read, first, storage, addresses[first]);
       Taint& taint = add(warp, op.results[piece], alike);
       if (taint.lanes == alike) taint.common = cause.history;
-      const bool is_first_read = cause.history->fetched == read.fetched && !cause.history->fetched_again;
-      const ThreadId thread = is_first_read ? warp.thread(0) : cause.thread;
-      const std::uint64_t bits = undefined_bits(marks[first]);
-      for (const unsigned lane : Lanes{alike}) {
-        taint.bits[lane] = bits;
-        Cause& own = taint.causes[lane];
-        own.history = cause.history;
-        own.thread.block = thread.block;
-        own.thread.thread = thread.thread + (is_first_read ? lane : 0);
-        own.address = is_first_read ? addresses[lane] : cause.address;
+      const std::uint64_t bits = undefined_bits(marks);
+      for_each_lane_of(alike, [&](unsigned lane) { taint.bits[lane] = bits; });
+      if (cause.history->fetched != read.fetched || cause.history->fetched_again) {
+        // Unlike an assignment, this may include the padding, and so takes half as many stores.
+        for_each_lane_of(alike, [&](unsigned lane) { std::memcpy(&taint.causes[lane], &cause, sizeof cause); });
+        continue;
       }
+      const ThreadId thread = warp.thread(0);
+      for_each_lane_of(alike, [&](unsigned lane) {
+        taint.causes[lane] = {cause.history, {thread.block, thread.thread + lane}, addresses[lane]};
+      });
     }
   }
 }

@@ -64,7 +64,9 @@ Warp::Status Warp::run(std::uint64_t quantum, unsigned patience) {
   slice_ends_ = std::min(pause_at_, steps_ + Block::kSlice);
   outermost_loop_.reset();
   for (Path path; select(path);) {
+    const std::uint64_t steps_before = steps_;
     if (!has_native_code() || !block.native->run_path(*this, path)) run_path(path, patience);
+    if (block.native && path.frame->caller == nullptr) block.native->steps += steps_ - steps_before;
     if (!can_run()) break;
     if (!must_pause()) continue;
     if (block.grid.checked && budget.is_spent(block.grid.options.step_budget, steps_, alive)) report_step_budget();

@@ -15,11 +15,15 @@ void pass(Storage& to, const std::vector<Extent>& places, const Storage& from, c
   const bool marked = !to.definedness.all_defined() || !from.definedness.all_defined();
   for (std::size_t i = 0; i < std::min(places.size(), values.size()); ++i) {
     const std::uint32_t size = std::min(places[i].size, values[i].size);
-    for (const unsigned lane : Lanes{mask}) {
-      const std::size_t target = lane * to.lane_stride + places[i].offset;
-      const std::size_t source = lane * from.lane_stride + values[i].offset;
-      std::memcpy(to.bytes + target, from.bytes + source, size);
-      if (marked) to.definedness.copy(target, from.definedness, source, size);
+    const auto copy = [&, target = to.bytes + places[i].offset, source = from.bytes + values[i].offset,
+                       to_stride = to.lane_stride, from_stride = from.lane_stride](std::size_t bytes) {
+      for (const unsigned lane : Lanes{mask})
+        std::memcpy(target + lane * to_stride, source + lane * from_stride, bytes);
+    };
+    size == 4 ? copy(4) : size == 8 ? copy(8) : copy(size);  // A known size is one instruction.
+    for (const unsigned lane : Lanes{marked ? mask : 0}) {
+      to.definedness.copy(lane * to.lane_stride + places[i].offset, from.definedness,
+                          lane * from.lane_stride + values[i].offset, size);
     }
   }
 }
@@ -40,6 +44,7 @@ Frame& Warp::free_frame(const FunctionCode& code) {
 
 void Warp::call(const Path& path) {
   const Segment& segment = *path.at;
+  if (block.native && frame->caller == nullptr) ++block.native->calls;
   if (segment.callee) return call_function(path, *segment.callee, path.mask);
   if (!taints.empty()) Taints::use(*this, segment.operands[0], segment.last);
   for (LaneMask left = path.mask; left != 0;) {

@@ -1,6 +1,8 @@
 #include "engine/sim/memory/definedness.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <limits>
 #include <span>
 #include <utility>
 
@@ -9,19 +11,22 @@
 namespace wg::sim {
 namespace {
 
+/// Among as many marks as a Word has bytes.
+template <class Word>
+unsigned count_undefined(const std::uint8_t* marks) {
+  Word word = 0;
+  std::memcpy(&word, marks, sizeof word);
+  if (word == std::numeric_limits<Word>::max()) return 0;
+  if (word == 0) return sizeof word;
+  return sizeof word - std::count(marks, marks + sizeof word, Definedness::kDefined);
+}
+
 std::uint64_t count_undefined(const std::uint8_t* marks, std::uint64_t size) {
   std::uint64_t count = 0;
-  std::uint64_t at = 0;
-  for (; at + 8 <= size; at += 8) {
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, marks + at, 8);
-    if (eight == 0) {
-      count += 8;
-    } else if (eight != UINT64_MAX) {
-      for (unsigned i = 0; i < 8; ++i) count += marks[at + i] != Definedness::kDefined;
-    }
-  }
-  for (; at < size; ++at) count += marks[at] != Definedness::kDefined;
+  for (; size >= 8; size -= 8, marks += 8) count += count_undefined<std::uint64_t>(marks);
+  if ((size & 4) != 0) count += count_undefined<std::uint32_t>(marks);
+  if ((size & 2) != 0) count += count_undefined<std::uint16_t>(marks + (size & 4));
+  if ((size & 1) != 0) count += count_undefined<std::uint8_t>(marks + (size & 6));
   return count;
 }
 
@@ -54,7 +59,8 @@ inline void Definedness::count_as_defined(std::uint64_t bytes) {
 }
 
 bool Definedness::defined(std::uint64_t offset, std::uint64_t size) const {
-  return all_defined() || (!marks_.empty() && count_undefined(marks_.data() + offset, size) == 0);
+  return all_defined() || (!marks_.empty() && (size == 0 || marks_[offset] == kDefined) &&
+                           count_undefined(marks_.data() + offset, size) == 0);
 }
 
 std::uint64_t Definedness::defined_from_start(std::uint64_t size) const {
@@ -71,7 +77,9 @@ void Definedness::define(std::uint64_t offset, std::uint64_t size) {
     return;
   }
   make_marks();
-  count_as_defined(count_undefined(marks_.data() + offset, size));
+  const std::uint64_t undefined = count_undefined(marks_.data() + offset, size);
+  if (undefined == 0) return;
+  count_as_defined(undefined);
   std::memset(marks_.data() + offset, kDefined, size);
 }
 

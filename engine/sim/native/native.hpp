@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 // Generated code for the kernels that fast launches spend their time in. This is all that the interpreter sees of it.
@@ -26,6 +27,9 @@ class Runner {
   virtual bool run_path(Warp& warp, Path& path) = 0;
 
   bool has_code = false;
+  // What the interpreter has done in the kernel itself, without the functions that it calls.
+  std::uint64_t steps = 0;
+  std::uint64_t calls = 0;
 };
 
 /// Measures the time spent in a kernel, and has it compiled in the background once that will pay.

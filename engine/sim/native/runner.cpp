@@ -26,7 +26,8 @@ class Handover final : public Runner, Context {
   Handover(const Handover&) = delete;
   Handover& operator=(const Handover&) = delete;
   ~Handover() override {
-    if (!has_code) kernel_.note_time(block_.grid.launch.shape.block, running_.seconds() - told_seconds_);
+    if (!has_code && would_gain())
+      kernel_.note_time(block_.grid.launch.shape.block, running_.seconds() - told_seconds_);
   }
 
   void run_block() override {
@@ -84,11 +85,17 @@ class Handover final : public Runner, Context {
     for (const Place& place : plan().places) after_barrier_.push_back(place.successors.front());
   }
 
+  /// Each call takes the warp out of generated code and back, which costs about as much as some instructions gain.
+  bool would_gain() const {
+    constexpr std::uint64_t kStepsForEachCall = 32;
+    return steps >= kStepsForEachCall * calls;
+  }
+
   void measure() {
     constexpr double kSecondsBetweenLooks = 0.002;
     blocks_ += std::exchange(last_block_, block_.index) != block_.index;
     const double seconds = running_.seconds();
-    if (seconds < told_seconds_ + kSecondsBetweenLooks) return;
+    if (seconds < told_seconds_ + kSecondsBetweenLooks || !would_gain()) return;
     const auto all_blocks = static_cast<double>(block_.grid.launch.shape.grid.count());
     kernel_.note_time(block_.grid.launch.shape.block, seconds - std::exchange(told_seconds_, seconds));
     look_for_code(seconds * all_blocks / static_cast<double>(blocks_));

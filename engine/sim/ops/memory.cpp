@@ -71,6 +71,7 @@ void decode_ld(Decoder& d) {
     Op& op = emit_access(d, load_handlers(Width::Word, size, checked), load_handlers(Width::Wide, size, checked),
                          pieces, {});
     op.semantics.what = Primitive::Load;
+    take_shortcut(op, size, d.options());
     offer_plan(op, false, d.options());
   }
   if (direct && vector.pieces() == 1) return;

@@ -8,7 +8,7 @@ namespace {
 
 /// Addresses whose four rows are each contiguous, or each one address.
 struct Plan {
-  std::array<u32, kWarpSize / kRow> rows;  ///< Where each starts, from the lowest.
+  std::array<u32, kRowsInWarp> rows;  ///< Where each starts, from the lowest.
   u32 lowest;
   u32 length;  ///< From there to the end of the highest; UINT32_MAX if the addresses have no such pattern.
   bool contiguous;
@@ -85,7 +85,7 @@ void offer_plan(Op& op, bool store, const DecodeOptions& options) {
       size == 4 ? planned_handlers<4>(store, options.checked) : planned_handlers<8>(store, options.checked);
   op.planner = size == 4 ? make_plan<4> : make_plan<8>;
   op.planned = options.wide_vectors ? planned.wide : planned.narrow;
-  op.inner = op.run;
+  if (op.inner == nullptr) op.inner = op.run;
 }
 
 }  // namespace wg::sim

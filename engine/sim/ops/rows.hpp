@@ -11,24 +11,26 @@
 namespace wg::sim {
 
 inline constexpr unsigned kRow = 8;
+inline constexpr unsigned kRowsInWarp = kWarpSize / kRow;
 
 template <unsigned Size>
 using Piece =
     std::conditional_t<Size == 1, u8, std::conditional_t<Size == 2, u16, std::conditional_t<Size == 4, u32, u64>>>;
 
-/// Whether a row's addresses rise by `step` from its first.
-template <class A>
-bool rises_by(const A* row, A step) {
+/// Whether the addresses of each of so many rows rise by `step` from the row's first.
+template <class A, unsigned Rows = 1>
+bool rises_by(const A* rows, A step) {
   constexpr unsigned kCount = 32 / sizeof(A);
   using Vector = portable::Vector<A, kCount>;
   using Half = portable::Vector<u64, 2>;
   Vector differences{};
-  for (unsigned at = 0; at < kRow; at += kCount) {
+#pragma GCC unroll 8
+  for (unsigned at = 0; at < Rows * kRow; at += kCount) {
     Vector addresses;
     Vector ramp;
-    std::memcpy(&addresses, row + at, sizeof addresses);
-    for (unsigned i = 0; i < kCount; ++i) ramp[i] = (at + i) * step;
-    differences |= (addresses - ramp) ^ row[0];
+    std::memcpy(&addresses, rows + at, sizeof addresses);
+    for (unsigned i = 0; i < kCount; ++i) ramp[i] = (at % kRow + i) * step;
+    differences |= (addresses - ramp) ^ rows[at - at % kRow];
   }
   const auto words = reinterpret_cast<portable::Vector<u64, 4>>(differences);
   const Half folded = Half{words[0], words[1]} | Half{words[2], words[3]};
@@ -103,14 +105,18 @@ struct Transfer {
   /// A load by all lanes, whose rows are known to rise by `Step`. False, with nothing done, unless all are inside.
   template <unsigned Step>
   bool load_rows() const {
-    std::array<std::byte*, kWarpSize / kRow> rows;
+    constexpr u64 kLength = (kRow - 1) * Step + Size;
+    std::array<u64, kRowsInWarp> offsets;
+    u64 low_bits = 0;
 #pragma GCC unroll 4
-    for (unsigned row = 0; row < rows.size(); ++row) {
-      rows[row] = place(row * kRow, (kRow - 1) * Step + Size);
-      if (rows[row] == nullptr) return false;
+    for (unsigned row = 0; row < kRowsInWarp; ++row) {
+      offsets[row] = static_cast<A>(addresses[row * kRow] + to_offset);
+      low_bits |= offsets[row] + misalignment;
+      if (size < kLength || offsets[row] > size - kLength) return false;
     }
+    if (low_bits % Size != 0) return false;
 #pragma GCC unroll 4
-    for (unsigned row = 0; row < rows.size(); ++row) copy_row<Step>(row * kRow, rows[row]);
+    for (unsigned row = 0; row < kRowsInWarp; ++row) copy_row<Step>(row * kRow, bytes + offsets[row]);
     return true;
   }
 
@@ -171,19 +177,19 @@ struct Transfer {
   std::array<Cell<T>*, kPieces> cells;
 };
 
-/// Of all 32 lanes.
+/// Of all 32 lanes, if their rows rise by `step`, which is 0 or the size of the access.
+template <class A>
+AccessEvent::Pattern pattern_for_step(const A* addresses, A step) {
+  using enum AccessEvent::Pattern;
+  if (!rises_by<A, kRowsInWarp>(addresses, step)) return Unknown;
+  const auto follows = [&](unsigned lane) { return addresses[lane] == static_cast<A>(addresses[0] + lane * step); };
+  if (follows(2 * kRow) && follows(kRow) && follows(3 * kRow)) return step == 0 ? Uniform : Contiguous;
+  return step == 0 ? UniformRows : ContiguousRows;
+}
+
 template <class A>
 AccessEvent::Pattern pattern_of(const A* addresses, A size) {
-  using enum AccessEvent::Pattern;
-  const A step = addresses[0] == addresses[1] ? 0 : size;
-  bool is_one_piece = true;
-#pragma GCC unroll 4
-  for (unsigned first = 0; first < kWarpSize; first += kRow) {
-    if (!(step == 0 ? rises_by<A>(addresses + first, 0) : rises_by<A>(addresses + first, size))) return Unknown;
-    is_one_piece &= addresses[first] == static_cast<A>(addresses[0] + first * step);
-  }
-  if (is_one_piece) return step == 0 ? Uniform : Contiguous;
-  return step == 0 ? UniformRows : ContiguousRows;
+  return addresses[0] == addresses[1] ? pattern_for_step<A>(addresses, 0) : pattern_for_step<A>(addresses, size);
 }
 
 }  // namespace wg::sim
