@@ -1,7 +1,7 @@
 #include "runtime/core/libraries/library_call.hpp"
 
 #include "engine/base/error.hpp"
-#include "engine/base/shared_library.hpp"
+#include "engine/base/nvidia_driver.hpp"
 #include "engine/compile/toolkit.hpp"
 #include "runtime/core/libraries/queued_task.hpp"
 #include "runtime/core/ordering/host_races.hpp"
@@ -10,30 +10,15 @@
 namespace wg::runtime::library {
 namespace {
 
-/// Where the system finds a library, which may be our stand-in, and then where NVIDIA's installers put it.
-std::vector<std::filesystem::path> places_of(const char* file) {
-  std::vector<std::filesystem::path> places{file};
-  try {
-    places.push_back(compile::toolkit().libraries / file);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a built program needs no toolkit.
-  }
-  for (const std::filesystem::path folder : {"/usr/local/cuda/lib64", "/usr/lib/x86_64-linux-gnu", "/usr/lib64"})
-    places.push_back(folder / file);
-  return places;
-}
-
 /// Null where it is not installed.
 const SharedLibrary* nvidias_own(Runtime& runtime, const Library& library) {
-  const auto is_nvidias = [](const SharedLibrary& each) {
-    return each && each.symbol("__warpglassMissing") == nullptr;
-  };
   std::optional<SharedLibrary>& opened = runtime.libraries[library.file].nvidias;
   if (!opened) {
-    for (const std::filesystem::path& place : places_of(library.file)) {
-      if (is_nvidias(opened.emplace(place))) break;
-    }
+    const std::vector<std::filesystem::path> folders{compile::toolkit().libraries, "/usr/local/cuda/lib64"};
+    if (library.needs != nullptr) open_nvidia_library(library.needs, folders);
+    opened = open_nvidia_library(library.file, folders);
   }
-  return is_nvidias(*opened) ? &*opened : nullptr;
+  return *opened ? &*opened : nullptr;
 }
 
 }  // namespace

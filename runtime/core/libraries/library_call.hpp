@@ -23,6 +23,8 @@ struct Library {
   const char* (*name_status)(Status status) = nullptr;
   int bad_handle = 0;      ///< What it returns for a handle that Handles does not know.
   int device_failure = 0;  ///< And for any other Failure, or once a kernel has failed.
+  /// A file that NVIDIA's own needs, and for which we have a stand-in that the system could give it.
+  const char* needs = nullptr;
 };
 
 /// Ends a call with one of the library's statuses, and is reported at the call's line as a Failure is.

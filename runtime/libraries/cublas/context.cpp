@@ -32,11 +32,11 @@ constexpr auto kStatuses = std::to_array<StatusWords>({
 });
 
 constexpr library::Library kLibrary{"libcublas.so.13", name_status, CUBLAS_STATUS_NOT_INITIALIZED,
-                                    CUBLAS_STATUS_EXECUTION_FAILED};
+                                    CUBLAS_STATUS_EXECUTION_FAILED, "libcublasLt.so.13"};
 
 StatusWords words_of(int status) {
   const auto* found = std::ranges::find(kStatuses, status, &StatusWords::status);
-  return found != kStatuses.end() ? *found : StatusWords{-1, "<unknown>", "<unknown>"};
+  return found != kStatuses.end() ? *found : StatusWords{-1, "unrecognized status", "unrecognized status"};
 }
 
 template <class Value>
@@ -110,12 +110,8 @@ cublasStatus_t cublasGetStream_v2(cublasHandle_t handle, cudaStream_t* stream) {
   return get("cublasGetStream", handle, &Context::stream, stream);
 }
 
-cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void* workspace, size_t /*bytes*/) {
-  return call("cublasSetWorkspace", [&](Call& call) {
-    context_of(call, handle);
-    if (address_of(workspace) % 256 != 0)
-      throw Refusal{CUBLAS_STATUS_INVALID_VALUE, "is given a workspace that is not aligned to 256 bytes"};
-  });
+cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void* /*workspace*/, size_t /*bytes*/) {
+  return call("cublasSetWorkspace", [&](Call& call) { context_of(call, handle); });
 }
 
 cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t handle, cublasPointerMode_t mode) {
