@@ -2,6 +2,8 @@
 
 install(TARGETS warpglass warpglass-compile RUNTIME DESTINATION bin)
 if(WARPGLASS_PROCESSES)
+  # The second is for a library that is opened by one of its links in warpglass-toolkit.
+  set_target_properties(warpglass_runtime warpglass_libraries PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
   install(TARGETS warpglass_runtime warpglass_libraries LIBRARY DESTINATION lib)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/warpglass-toolkit DESTINATION lib)
 endif()

@@ -52,6 +52,8 @@ requirements:
     - glib
     - expat
     - zlib
+    - openblas 0.3.*
+    - eigen 5.0.*
     - cli11 2.7.*
     - cpp-httplib 0.43.*
     - openssl
@@ -79,6 +81,7 @@ tests:
       - warpglass render --lesson divergence -o warps.png
       - warpglass filter grayscale warps.png gray.png
       - warpglass run --lesson round-trip
+      - warpglass shell -- nvcc --version
 
 about:
   summary: See how a GPU runs a CUDA kernel

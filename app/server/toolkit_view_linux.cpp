@@ -7,6 +7,7 @@
 #include "engine/base/error.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/compile/nvidia/nvrtc_12.hpp"
+#include "engine/compile/programs/link.hpp"
 #include "engine/compile/toolkit.hpp"
 
 namespace wg::app {
@@ -86,11 +87,6 @@ std::vector<fs::path> host_tools() {
   return tools;
 }
 
-fs::path runtime_beside(const fs::path& worker) {
-  const fs::path beside = worker.parent_path() / "libwarpglass_runtime.so";
-  return fs::exists(beside) ? beside : worker.parent_path().parent_path() / "lib" / beside.filename();
-}
-
 }  // namespace
 
 fs::path place_in_view(const fs::path& program) { return compile::toolkit().root / "bin" / program.filename(); }
@@ -118,8 +114,10 @@ std::vector<std::string> toolkit_view(const fs::path& worker, SandboxUse use) {
   for (const std::string& path : host_compiler_says({"-print-file-name=specs"})) show(path);
   std::vector<fs::path> ours{worker};
   if (use == SandboxUse::WholePrograms) {
-    ours.push_back(runtime_beside(worker));
-    sources[place_in_view(ours.back())] = ours.back();
+    for (const char* library : {compile::kRuntimeLibrary, compile::kMathLibraries}) {
+      ours.push_back(compile::runtime_folder() / library);
+      sources[place_in_view(ours.back())] = ours.back();
+    }
     sources[toolkit.root / "share/warpglass/devices"] = data_directory() / "devices";
     for (const fs::path& tool : host_tools()) programs.push_back(tool);
     for (const fs::path& folder : host_library_folders()) show(folder);

@@ -1,5 +1,6 @@
 #include "runtime/core/settings.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
@@ -9,6 +10,7 @@
 #include "engine/base/file_names.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/run/left_out.hpp"
+#include "runtime/host/ranks.hpp"
 
 namespace wg::runtime {
 namespace {
@@ -29,11 +31,15 @@ std::uint64_t number_of(const char* variable, std::uint64_t value = 0) {
   return value;
 }
 
-/// The program may change its folder before it ends.
+/// The program may change its folder before it ends. Each MPI rank has a file of its own.
 std::filesystem::path output_of(const char* variable) {
   const std::string text = text_of(variable);
   refuse_source(variable, to_path(text));
-  return text.empty() ? std::filesystem::path() : std::filesystem::absolute(to_path(text));
+  if (text.empty()) return {};
+  std::filesystem::path path = std::filesystem::absolute(to_path(text));
+  if (const std::optional<Rank> rank = mpi_rank(); rank && !text.starts_with("/dev/"))
+    path.replace_extension(fmt::format(".rank{}{}", rank->index, to_utf8(path.extension())));
+  return path;
 }
 
 /// A submission that is being marked must not learn where its report goes, or it could write one of its own.
@@ -76,6 +82,10 @@ Settings read_settings() {
     settings.target.backend = run::Backend::Cpu;  // So that a verdict is the same on every machine.
   }
   if (devices > 1 && backend == "gpu") fail("several devices can only be simulated: leave out --backend gpu");
+  if (const std::optional<Rank> rank = mpi_rank();
+      rank && settings.target.backend == run::Backend::Cpu && text_of("WARPGLASS_DEVICE_COUNT").empty()) {
+    settings.device_count = std::clamp<int>(rank->on_this_machine, 1, kMaxDevices);  // So cudaSetDevice(rank) works.
+  }
   run::require_fit(settings.coverage, settings.target, settings.fast, !settings.explained.empty());
   return settings;
 }

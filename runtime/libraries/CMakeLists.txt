@@ -5,8 +5,7 @@ find_package(CUDAToolkit 13 REQUIRED)
 add_library(warpglass_libraries SHARED exports.map)
 target_link_options(warpglass_libraries PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--no-undefined,-z,nodelete)
-set_target_properties(warpglass_libraries PROPERTIES LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-                      INSTALL_RPATH $ORIGIN)
+set_target_properties(warpglass_libraries PROPERTIES LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # wg_nvidia_library(NAME FILES file... [LINKS library...]) makes the current folder a part, under those files' names.
 function(wg_nvidia_library name)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/analysis/findings/finding_text.hpp"
-#include "engine/base/streams.hpp"
+#include "runtime/core/report/say.hpp"
 #include "runtime/host/backtrace.hpp"
 #include "runtime/host/heap.hpp"
 
@@ -81,7 +81,7 @@ void report_crash(Runtime& runtime, const Crash& crash) {
                         .advice = advice};
   if (runtime.journal.findings().empty()) return runtime.journal.report(finding);
   // It is likely to follow from an earlier finding, so it doesn't count as another.
-  print_error(analysis::format_finding(finding, runtime.sites.sources()));
+  say("{}", analysis::format_finding(finding, runtime.sites.sources()));
 }
 
 }  // namespace wg::runtime

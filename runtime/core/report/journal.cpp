@@ -5,7 +5,6 @@
 
 #include "engine/analysis/findings/finding_text.hpp"
 #include "engine/analysis/findings/hints.hpp"
-#include "engine/base/streams.hpp"
 #include "runtime/core/report/say.hpp"
 #include "runtime/host/forks.hpp"
 #include "runtime/host/memory.hpp"
@@ -86,11 +85,11 @@ bool Journal::add_finding(const Finding& finding) {
 
 void Journal::report(const Finding& finding, const std::vector<ptx::SourceFile>& sources) {
   if (!add_finding(finding)) return;
-  print_error(analysis::format_finding(finding, sources));
+  say("{}", analysis::format_finding(finding, sources));
 }
 
 void Journal::tell_early(const Finding& finding, const std::vector<ptx::SourceFile>& sources) const {
-  if (!seen_.contains(likeness_of(finding))) print_error(analysis::format_finding(finding, sources));
+  if (!seen_.contains(likeness_of(finding))) say("{}", analysis::format_finding(finding, sources));
 }
 
 void Journal::hint(const Finding& hint, const std::vector<ptx::SourceFile>& sources) {

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <string>
 #include <utility>
+
+#include "runtime/host/ranks.hpp"
 
 namespace wg::runtime {
 
@@ -11,7 +14,10 @@ namespace wg::runtime {
 /// stream is full or closed, so the report and the status still come.
 template <class... Arguments>
 void say(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  std::fputs(fmt::format(format, std::forward<Arguments>(arguments)...).c_str(), stderr);
+  std::string text = fmt::format(format, std::forward<Arguments>(arguments)...);
+  if (const std::optional<Rank> rank = mpi_rank(); rank && !text.empty())
+    text.insert(0, fmt::format("[rank {}] ", rank->index));
+  std::fputs(text.c_str(), stderr);
 }
 
 }  // namespace wg::runtime
