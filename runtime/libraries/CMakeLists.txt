@@ -17,3 +17,6 @@ function(wg_nvidia_library name)
 endfunction()
 
 add_subdirectory(cublas)
+add_subdirectory(cudnn)
+add_subdirectory(cufft)
+add_subdirectory(curand)

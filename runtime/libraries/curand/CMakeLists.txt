@@ -1,0 +1,1 @@
+wg_nvidia_library(curand FILES libcurand.so libcurand.so.10)
