@@ -1,4 +1,4 @@
-// The browser build's start. web/src/main.ts has come before it.
+// The browser build's start. web/src/main.ts or frame.ts has come before it.
 
 #include <exception>
 #include <memory>
@@ -26,7 +26,15 @@ void unpack_site_data(const std::string& name) {
   unpack_into(data_directory(), *pack);
 }
 
-[[noreturn]] void run() {
+/// In a notebook, the page has written the data and the capture as files.
+[[noreturn]] void show_capture(const emscripten::val& capture) {
+  compile::use_compiler(std::make_shared<compile::RemoteCompiler>(""));
+  WebWindow window;
+  window.open_capture(to_path(capture["path"].as<std::string>()), capture["show"].as<std::string>());
+  while (true) window.turn();
+}
+
+[[noreturn]] void show_course() {
   unpack_site_data("course.pack");
   compile::use_compiler(
       std::make_shared<compile::ReadyCompiler>(read_site_data, std::make_shared<compile::RemoteCompiler>("")));
@@ -52,7 +60,8 @@ void unpack_site_data(const std::string& name) {
 int main() {
   const wg::Thread first([] {
     try {
-      wg::app::run();
+      if (const emscripten::val capture = wg::page()["capture"]; !capture.isUndefined()) wg::app::show_capture(capture);
+      wg::app::show_course();
     } catch (const std::exception& failure) {
       wg::page().call<void>("fail", std::string(failure.what()));
     }

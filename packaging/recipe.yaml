@@ -9,6 +9,8 @@ source:
     exclude: [.git]
 
 build:
+  python:
+    version_independent: true
   script:
     env:
       # The build has a home folder of its own, in which a cache would not last.
@@ -20,6 +22,7 @@ build:
         -DWARPGLASS_WEB_APP="$WARPGLASS_WEB_APP"
       - cmake --build build --parallel "$CPU_COUNT" --target warpglass
       - cmake --install build --strip
+      - $PYTHON -m pip install --no-deps --no-build-isolation ./python
       # pixi and conda make an entry in the user's menu from this.
       - install -D -m 644 packaging/menu.json "$PREFIX/Menu/warpglass.json"
 
@@ -32,6 +35,9 @@ requirements:
     - pkg-config
     - ccache
   host:
+    - python 3.13.*
+    - pip
+    - hatchling
     - cuda-version 13.0.*
     - cuda-nvcc-impl
     - cuda-nvrtc-dev
@@ -74,6 +80,9 @@ requirements:
     - bubblewrap
     - mesa-llvmpipe
     - ffmpeg 8.*
+    - python >=3.10
+  ignore_run_exports:
+    from_package: [python]  # The Python package has no compiled part.
 
 tests:
   - script:
@@ -82,6 +91,7 @@ tests:
       - warpglass filter grayscale warps.png gray.png
       - warpglass run --lesson round-trip
       - warpglass shell -- nvcc --version
+      - python -c "import warpglass; warpglass.run_program('int main() {}').check()"
 
 about:
   summary: See how a GPU runs a CUDA kernel

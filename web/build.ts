@@ -6,7 +6,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { basename, join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { build } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
 
 const [built, app] = process.argv.slice(2).map((path) => resolve(path));
 if (!built || !app) throw new Error("usage: node build.ts BUILD_FOLDER APP_FOLDER");
@@ -39,12 +39,26 @@ const common = {
   outdir: app,
   logLevel: "warning",
 } as const;
-await build({
+const page = (hasBothPrograms: boolean): BuildOptions => ({
   ...common,
-  entryPoints: { page: "src/main.ts" },
   format: "esm",
-  splitting: true,
   alias: { "warpglass-engine": join(built, "warpglass.js") },
-  define: { PACKED_SIZES: JSON.stringify(sizes) },
+  define: { PACKED_SIZES: JSON.stringify(sizes), HAS_BOTH_PROGRAMS: String(hasBothPrograms) },
 });
+await build({ ...page(true), entryPoints: { page: "src/main.ts" }, splitting: true });
 await build({ ...common, entryPoints: { offline: "src/offline/worker.ts" } });
+
+// For a notebook: the script of an output, and the page as one file that asks no host for anything.
+await build({ ...common, entryPoints: { "notebook/output": "src/notebook.ts" } });
+const { outputFiles } = await build({ ...page(false), entryPoints: ["src/frame.ts"], write: false });
+const head = `<head>
+<meta charset="utf-8" />
+<meta http-equiv="Content-Security-Policy" content="connect-src 'none'; object-src 'none'" />
+<style>${readFileSync("static/page.css", "utf8")}</style>
+<script type="module">${outputFiles[0]?.text}</script>
+</head>`;
+const frame = readFileSync("static/index.html", "utf8").replace(/<img .*/, "");
+writeFileSync(
+  join(app, "notebook/frame.html"),
+  frame.replace(/<head>.*<\/head>/s, () => head),
+);

@@ -34,6 +34,8 @@ std::vector<SubcommandEntry> all_commands() {
   WG_COMMAND(run::kRemoteEndCommand, make_remote_end_command, "");
   WG_COMMAND(kMarkerCommand, make_marker_command, "");
   WG_COMMAND(compile::kLinkerCommand, make_linker_command, "");
+  WG_COMMAND("folders", make_folders_command, "");
+  WG_COMMAND("buffers", make_buffers_command, "");
   return commands;
 }
 

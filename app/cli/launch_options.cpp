@@ -6,6 +6,7 @@
 
 #include "app/project/project_run.hpp"
 #include "engine/base/error.hpp"
+#include "engine/base/number_text.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/compile/compile.hpp"
 #include "engine/run/remote/requests.hpp"
@@ -45,6 +46,15 @@ std::map<std::string, std::string> parse_pairs(const std::vector<std::string>& p
     }
   }
   return values;
+}
+
+std::string parameter_named(const ptx::Kernel& kernel, const std::string& word) {
+  std::size_t place = 0;
+  const char* const end = word.data() + word.size();
+  const auto [next, error] = std::from_chars(word.data(), end, place);
+  if (error != std::errc{} || next != end) return word;
+  if (place < kernel.parameters.size()) return kernel.parameters[place].name;
+  fail("there are too many arguments: {} has {}", kernel.name, counted(kernel.parameters.size(), "parameter"));
 }
 
 void LaunchArguments::declare(Options& options) {
@@ -102,8 +112,11 @@ run::Request LaunchArguments::request(const run::Target& target, bool fuse_multi
   request.program = run::compile_for(target, source, options);
   if (kernel.empty() && request.program->kernels.size() == 1) request.kernel = request.program->kernels[0].name;
 
-  const std::vector<ptx::Parameter>& parameters = request.program->kernel(request.kernel).parameters;
-  for (const auto& [name, value] : values) {
+  const ptx::Kernel& chosen = request.program->kernel(request.kernel);
+  const std::vector<ptx::Parameter>& parameters = chosen.parameters;
+  for (const auto& [word, value] : values) {
+    const std::string name = parameter_named(chosen, word);
+    if (request.arguments.contains(name)) fail("the argument {} is given twice", name);
     const auto parameter = std::ranges::find(parameters, name, &ptx::Parameter::name);
     const ptx::Variable* variable = run::find_variable(*request.program->module, name);
     const ptx::Parameter other{name, variable != nullptr ? run::element_type(*variable) : ptx::ValueType{}};

@@ -21,6 +21,9 @@ std::optional<std::uint64_t> parse_traced_block(std::string_view text, Dim3 grid
 /// NAME=VALUE pairs. Throws Error that names `option`.
 std::map<std::string, std::string> parse_pairs(const std::vector<std::string>& pairs, std::string_view option);
 
+/// The name of the parameter at that place, for a word such as "0". Any other word is a name already. Throws Error.
+std::string parameter_named(const ptx::Kernel& kernel, const std::string& word);
+
 /// The options that describe one launch of a kernel in a file.
 struct LaunchArguments {
   std::filesystem::path file;

@@ -36,6 +36,7 @@ class RunCommand final : public Subcommand {
     options.add_compiler();
     options.flag("--fast", fast_, "Results only: no counters, and no checks beyond memory safety");
     options.add("--check", check_, "all, or sample: check only some blocks of a long launch");
+    options.flag("--quiet", quiet_, "For a file: leave out the counters and the hints");
     options.flag("--profile", profile_, "Predict the time on the device, as `warpglass profile` does");
     options.add("--step-budget", step_budget_, "Steps that one warp may take before it counts as a hang");
     options.add_output("--report", report_path_, "Write counters and findings to this JSON file");
@@ -168,7 +169,7 @@ class RunCommand final : public Subcommand {
 
   void save_buffers(const Capture& capture) const {
     for (const auto& [name, text] : parse_pairs(saves_, "--save")) {
-      const auto buffer = std::ranges::find(capture.buffers, name, &Buffer::name);
+      const auto buffer = std::ranges::find(capture.buffers, parameter_named(capture.kernel, name), &Buffer::name);
       if (buffer == capture.buffers.end()) {
         fail("--save {}: the launch's buffers are {}", name,
              fmt::join(capture.buffers | std::views::transform(&Buffer::name), ", "));
@@ -191,10 +192,13 @@ class RunCommand final : public Subcommand {
     if (!request.trace_block && !capture_path_.empty()) request.trace_block = 0;  // The block that the window opens on.
     const Capture& capture = *recording_.launches.emplace_back(std::make_shared<Capture>(launch(request)));
     for (const auto& expected : expected_) buffer_for(capture, *expected);  // Bad input prints no results.
-    fmt::print("{}On {}:\n", capture.printed, where(capture));
-    print_launch(capture);
+    fmt::print("{}", capture.printed);
+    if (!quiet_) {
+      fmt::print("On {}:\n", where(capture));
+      print_launch(capture);
+    }
     print_findings(capture.findings, *capture.program);
-    print_findings(capture.hints, *capture.program);
+    if (!quiet_) print_findings(capture.hints, *capture.program);
     save_buffers(capture);
     run::LaunchExtras extras = extras_of(capture);
     predict(capture, extras);
@@ -283,6 +287,7 @@ class RunCommand final : public Subcommand {
   bool fast_ = false;
   std::string check_;
   Coverage coverage_ = Coverage::All;
+  bool quiet_ = false;
   bool profile_ = false;
   std::uint64_t step_budget_ = LaunchOptions{}.step_budget;
   std::filesystem::path report_path_;

@@ -15,12 +15,19 @@ struct Advice {
   std::string_view text;
 };
 
+constexpr std::string_view kPytorch =
+    "Warpglass stands in for PyTorch's headers, and has only their common parts. This file may use another.";
+
 constexpr auto kAdvice = std::to_array<Advice>({
     {"fatal error: helper_",
      "The helper_*.h headers belong to NVIDIA's samples, not to the toolkit. Get github.com/NVIDIA/cuda-samples and "
      "add -I with the path of its Common folder."},
     {"Warpglass does not have",  // From include/warpglass_lacking.
      "If the errors are about that library's names, the program needs a real CUDA installation and a GPU."},
+    {"at::Tensor", kPytorch},
+    {"namespace \"torch", kPytorch},
+    {"namespace \"at\"", kPytorch},
+    {"namespace \"c10", kPytorch},
     {"texture is not a template",
      "CUDA 12 removed texture references. Make a cudaTextureObject_t with cudaCreateTextureObject, and pass it to the "
      "kernel."},
@@ -86,7 +93,7 @@ CompileError error_from_log(std::string log, const std::filesystem::path& path, 
   log.erase(log.find_last_not_of('\n') + 1);
   if (std::ranges::none_of(diagnostics, &Diagnostic::is_error)) diagnostics.push_back({true, shown, 0, log});
   for (const Advice& advice : kAdvice) {
-    if (log.find(advice.sign) != std::string::npos) log.append("\n").append(advice.text);
+    if (log.find(advice.sign) != std::string::npos && !log.ends_with(advice.text)) log.append("\n").append(advice.text);
   }
   return {log, std::move(diagnostics)};
 }

@@ -98,6 +98,7 @@ class IncludeScanner {
         continue;
       }
       const fs::path name = to_path(include.substr(1, include.find_first_of(quoted ? "\"\n" : ">\n", 1) - 1));
+      found_.names.push_back(to_utf8(name));
       for (const fs::path& folder : folders_) add_file(folder, name, quoted);
       add_file(path.parent_path(), name, quoted);
     }

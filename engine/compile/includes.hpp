@@ -13,6 +13,7 @@ namespace wg::compile {
 struct Includes {
   std::vector<std::filesystem::path> files;     ///< With no link in their paths.
   std::vector<std::filesystem::path> as_named;  ///< Each way in which a relative name leads to one of them.
+  std::vector<std::string> names;               ///< What each #include asks for, whether or not that is found.
   std::vector<std::string> parts;               ///< They change when the files do, or the places that are searched.
   /// False if a macro names a file, a flag leads where we can't follow, or the text asks for the date or the time.
   bool complete = true;

@@ -13,9 +13,19 @@ std::string without_spaces(std::string_view name) {
   return text;
 }
 
-/// A name may leave out namespaces and template arguments.
+/// "f<128u,2ul>" becomes "f<128,2>".
+std::string without_number_suffixes(std::string name) {
+  for (std::size_t at = 0; (at = name.find_first_of("<,", at)) != std::string::npos;) {
+    const std::size_t digits_end = name.find_first_not_of("-0123456789", ++at);
+    if (digits_end == at || digits_end == std::string::npos) continue;
+    name.erase(digits_end, name.find_first_not_of("ul", digits_end) - digits_end);
+  }
+  return name;
+}
+
+/// A name may leave out namespaces, template arguments, and the suffixes of their numbers.
 bool is_short_for(const std::string& wanted, std::string name) {
-  if (wanted.find('<') == std::string::npos) name = name.substr(0, name.find('<'));
+  name = wanted.find('<') == std::string::npos ? name.substr(0, name.find('<')) : without_number_suffixes(name);
   return name == wanted || name.ends_with("::" + wanted);
 }
 
@@ -29,7 +39,7 @@ const Kernel& Program::kernel(std::string_view name) const {
   for (const Kernel& each : kernels) {
     if (each.entry == name) return each;
     if (without_spaces(each.name) == wanted) exact.push_back(&each);
-    if (is_short_for(wanted, without_spaces(each.name))) loose.push_back(&each);
+    if (is_short_for(without_number_suffixes(wanted), without_spaces(each.name))) loose.push_back(&each);
     all.push_back(each.name);
   }
   const auto& matches = exact.empty() ? loose : exact;

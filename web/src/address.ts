@@ -13,6 +13,7 @@ export class Address {
 
   /** With `isNewPlace`, Back returns to the link that was there. */
   show(link: string, isNewPlace: boolean): void {
+    if (location.protocol === "about:") return; // In a notebook, the page has no address.
     // An embedded view leaves its page's history alone.
     if (isNewPlace && window === window.top) history.pushState(null, "", `#${link}`);
     else history.replaceState(null, "", `#${link}`);

@@ -3,7 +3,10 @@
 // A browser with JavaScript Promise Integration suspends a fiber by itself. Any other gets the same program after
 // Binaryen's Asyncify, which is larger and slower, and saves and restores its own calls.
 
-export const canSwitchStacks = typeof WebAssembly === "object" && "Suspending" in WebAssembly;
+/** build.ts fills this in. A notebook carries only the program that runs everywhere. */
+declare const HAS_BOTH_PROGRAMS: boolean;
+
+export const canSwitchStacks = HAS_BOTH_PROGRAMS && typeof WebAssembly === "object" && "Suspending" in WebAssembly;
 
 interface Exports {
   memory: WebAssembly.Memory;

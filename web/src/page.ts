@@ -24,6 +24,8 @@ export class Page {
   readonly address = new Address(this.events);
   storage!: Storage;
   files!: Files;
+  /** What a notebook's output shows, in place of the course. */
+  capture?: { path: string; show: string };
 
   readonly isApple = isApple;
   readonly post = post;

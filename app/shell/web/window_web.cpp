@@ -9,6 +9,7 @@
 
 #include "app/images/codecs_web.hpp"
 #include "app/project/buffers.hpp"
+#include "app/session/scenes.hpp"
 #include "app/shell/exports/exports.hpp"
 #include "app/shell/web/input_web.hpp"
 #include "app/views/reading/window_text.hpp"
@@ -79,15 +80,27 @@ void WebWindow::open(const Course& course) {
     problems.emplace_back(error.what());
   }
   if (gui_.now().document.project) {
-    History history = gui_.now().history;
-    history.tour_step = History().tour_step;  // Whoever follows a link has come to see something else.
-    session.apply(cmd::set_history(std::move(history)));
+    skip_tour();
   } else if (!settings_.reopen(session)) {
     session.apply(cmd::open_first_lesson());
   }
   // Opening clears the notices, so these come after it.
   problems.insert(problems.end(), course.problems.begin(), course.problems.end());
   for (std::string& problem : problems) complain(std::move(problem));
+}
+
+void WebWindow::open_capture(const std::filesystem::path& path, const std::string& show) {
+  gui_.load(settings_);
+  skip_tour();
+  gui_.session.apply(cmd::open_file(path));
+  if (!show.empty()) gui_.session.apply(cmd::focus(focus_of(show, "show", gui_.now().document)));
+}
+
+/// Whoever follows a link or reads a notebook has come to see something else.
+void WebWindow::skip_tour() {
+  History history = gui_.now().history;
+  history.tour_step = History().tour_step;
+  gui_.session.apply(cmd::set_history(std::move(history)));
 }
 
 void WebWindow::turn() {

@@ -2,6 +2,7 @@
 
 #include <emscripten/val.h>
 
+#include <filesystem>
 #include <string>
 
 #include "app/session/settings.hpp"
@@ -20,12 +21,15 @@ class WebWindow {
 
   /// Opens what the address names, or else what was open last time.
   void open(const Course& course);
+  /// For a notebook's output, which has no course. `show` says what to select, as in a lesson's link.
+  void open_capture(const std::filesystem::path& path, const std::string& show);
   /// Sleeps until there is something to do, and does it.
   void turn();
   bool busy() const { return gui_.busy(); }
   void complain(std::string text) { gui_.session.send(cmd::complain(std::move(text))); }
 
  private:
+  void skip_tour();
   void take(const emscripten::val& event);
   void feed_camera();
   void write_export();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <iterator>
 #include <ranges>
 #include <span>
 
@@ -14,6 +15,7 @@
 #include "engine/compile/clang/whole_copies.hpp"
 #include "engine/compile/diagnostics.hpp"
 #include "engine/compile/includes.hpp"
+#include "engine/compile/pytorch.hpp"
 #include "engine/compile/source_copy.hpp"
 
 namespace wg::compile {
@@ -164,7 +166,8 @@ ClangCompiler::ClangCompiler(const fs::path& program)
                           static_cast<std::int64_t>(fs::last_write_time(program_).time_since_epoch().count()),
                           hash_of_folder(own_headers_));
   for (const fs::path& folder : system_folders_) identity_ += to_utf8(folder);
-  system_folders_.push_back(own_headers_);
+  identity_ += hash_of_folder(pytorch_stand_in());
+  system_folders_.insert(system_folders_.end(), {own_headers_, pytorch_stand_in()});
 }
 
 Output ClangCompiler::to_ptx(const Job& job) const {
@@ -186,6 +189,7 @@ Output ClangCompiler::run(const Job& job, std::string_view more_flags) const {
   const Steps& steps = job.options.mode == ptx::Mode::AsWritten ? kDebugSteps : kOptimizedSteps;
   const TemporaryFolder folder;
   Words words = clang_flags(job);
+  std::ranges::copy(pytorch_flags(job, *this, folder.path()), std::back_inserter(words));
   words.insert(words.end(), {"-isystem", to_utf8(own_headers_), "-idirafter", to_utf8(own_headers_ / "bare"),
                              write_copy(folder.path(), clang_source(job))});
   ProcessRequest command{

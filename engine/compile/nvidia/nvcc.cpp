@@ -6,6 +6,7 @@
 #include "engine/base/files.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/compile/includes.hpp"
+#include "engine/compile/pytorch.hpp"
 #include "engine/compile/source_copy.hpp"
 #include "engine/compile/toolkit.hpp"
 
@@ -25,6 +26,8 @@ ProcessRequest nvcc_in(const std::filesystem::path& folder, const Job& job,
 
   std::vector<std::string> flags = preprocessor_flags(job);
   for (std::string& flag : with_absolute_headers(host_flags)) flags.push_back(std::move(flag));
+  const std::vector<std::string> for_pytorch = pytorch_flags(job, nvidia_compiler(), folder);
+  flags.insert(flags.end(), for_pytorch.begin(), for_pytorch.end());
   std::string response;
   for (const std::string& flag : flags) response += in_quotes(flag) + "\n";
   write_file(folder / "host-flags", response);
@@ -34,6 +37,7 @@ ProcessRequest nvcc_in(const std::filesystem::path& folder, const Job& job,
                                      fmt::format("-gencode=arch=compute_{0},code=compute_{0}", job.flags.target_name()),
                                      job.flags.standard, job.options.mode == ptx::Mode::AsWritten ? "-G" : "-lineinfo"};
   if (!job.options.fuse_multiply_add) arguments.emplace_back("--fmad=false");
+  if (!for_pytorch.empty()) arguments.emplace_back("--expt-relaxed-constexpr");  // PyTorch always passes it.
   arguments.insert(arguments.end(), job.flags.others.begin(), job.flags.others.end());
   ProcessRequest command = toolkit().nvcc(arguments);
   command.directory = folder;

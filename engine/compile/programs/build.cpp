@@ -20,6 +20,7 @@
 #include "engine/compile/programs/link.hpp"
 #include "engine/compile/programs/ptxas.hpp"
 #include "engine/compile/programs/stand_in_toolkit.hpp"
+#include "engine/compile/pytorch.hpp"
 #include "engine/compile/toolkit.hpp"
 
 namespace wg::compile {
@@ -75,6 +76,8 @@ class ObjectBuilder {
 
   Output from_host_code(const Job& job, Language language) const {
     std::vector<std::string> arguments = preprocessor_flags(job);
+    for (std::string& flag : pytorch_flags(job, nvidia_compiler(), folder_.path()))
+      arguments.push_back(std::move(flag));
     arguments.insert(arguments.end(),
                      {"-isystem", to_utf8(toolkit().include), "-isystem", to_utf8(toolkit().include / "cccl"), "-x",
                       language == Language::C ? "c" : "c++", to_utf8(job.path)});
