@@ -1,6 +1,8 @@
 #include <array>
 #include <cstring>
 
+#include "engine/run/staging.hpp"
+#include "engine/sim/simulator.hpp"
 #include "tests/analysis/launching.hpp"
 
 namespace wg::test {
@@ -91,6 +93,27 @@ TEST_P(Asynchrony, ABlockOfAClusterCanBeReplayed) {
   std::array<int, kWarpSize> stored{};
   std::memcpy(stored.data(), &trace.data[store.data], sizeof stored);
   EXPECT_EQ(stored[0], 31);  // The last warp's.
+}
+
+TEST(Cores, ShareBlocksThatCopyMultiplyOrFormClusters) {
+  const auto program = program_from("async.cu", ptx::Mode::Optimized);
+  std::vector<int> mirrored(64 * 128);
+  for (std::size_t at = 0; at < mirrored.size(); ++at) mirrored[at] = 127 - static_cast<int>(at % 128);
+  sim::Simulator simulator(run::open_executor({run::Backend::Cpu, "h100"})->device(), 3);
+  const ModuleId module = simulator.load(program->module);
+  for (const AsyncTwins& twins : kAsyncTwins) {
+    for (const bool fast : {true, false}) {
+      run::Staging staging(simulator, module);
+      staging.stage({.program = program,
+                     .shape = {{64}, {128}},
+                     .arguments = {{"in", "iota:128"}, {"out", "zeros:8192"}, {"guilty", "0"}}},
+                    program->kernel(twins.kernel));
+      const Capture capture = run::record(simulator, program, staging.launch(), {.fast = fast});
+      const Bytes& out = *capture.buffers[buffer_named(capture, "out")].after;
+      EXPECT_TRUE(capture.findings.empty() && std::memcmp(out.data(), mirrored.data(), out.size()) == 0)
+          << twins.kernel << (fast ? ", fast" : ", checked");
+    }
+  }
 }
 
 TEST(Targets, OnlyADeviceThatWasNamedRefusesCodeForAnotherCard) {

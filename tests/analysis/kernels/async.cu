@@ -272,7 +272,7 @@ CLUSTER_TWINS(exit_while_read) {
   if (!guilty) SYNC_CLUSTER;
 }
 
-__device__ int counts[2];
+__device__ int counts[32];
 
 CLUSTER_TWINS(atomic_beyond_its_cluster) {
   PTX("red.relaxed.cluster.add.u32 [%0], 1;" :: "l"(&counts[guilty ? 0 : blockIdx.x / 2]));
