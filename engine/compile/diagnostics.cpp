@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "engine/base/paths.hpp"
+#include "engine/compile/removed.hpp"
 
 namespace wg::compile {
 namespace {
@@ -28,12 +29,6 @@ constexpr auto kAdvice = std::to_array<Advice>({
     {"namespace \"torch", kPytorch},
     {"namespace \"at\"", kPytorch},
     {"namespace \"c10", kPytorch},
-    {"texture is not a template",
-     "CUDA 12 removed texture references. Make a cudaTextureObject_t with cudaCreateTextureObject, and pass it to the "
-     "kernel."},
-    {"surface is not a template",
-     "CUDA 12 removed surface references. Make a cudaSurfaceObject_t with cudaCreateSurfaceObject, and pass it to the "
-     "kernel."},
 });
 
 /// Takes a number from the end of `text`, with the mark before it.
@@ -95,6 +90,7 @@ CompileError error_from_log(std::string log, const std::filesystem::path& path, 
   for (const Advice& advice : kAdvice) {
     if (log.find(advice.sign) != std::string::npos && !log.ends_with(advice.text)) log.append("\n").append(advice.text);
   }
+  log += advice_on_removed(diagnostics);
   return {log, std::move(diagnostics)};
 }
 

@@ -5,6 +5,7 @@
 #include "engine/analysis/findings/phrases.hpp"
 #include "engine/run/targets.hpp"
 #include "engine/timing/call_times.hpp"
+#include "runtime/core/graphs/graph_memory.hpp"
 #include "runtime/core/report/say.hpp"
 
 namespace wg::runtime {
@@ -22,13 +23,13 @@ constexpr Address kPerThreadStream = 2;
 Executor& Runtime::executor() {
   if (executor_) return *executor_;
   executor_ = run::open_executor(settings.target);
-  if (executor_->device().simulated) return *executor_;
-  for (const ptx::Module* module : modules.all()) {
+  for (const ptx::Module* module : executor_->device().simulated ? std::vector<const ptx::Module*>{} : modules.all()) {
     const auto mismatch = run::mismatch_of(*module, executor_->device(), settings.target);
     if (!mismatch || mismatch->outcome != run::Mismatch::Outcome::Simulated) continue;
     say("warpglass: this runs on the simulator: {}\n", mismatch->why);
     executor_ = run::open_executor({.backend = run::Backend::Cpu});
   }
+  if (executor_->device().simulated) executor_->set_limit(Limit::StackSize, kDefaultStackBytes);
   return *executor_;
 }
 
@@ -47,9 +48,17 @@ void Runtime::begin_call(const ApiCall& call, ThreadState& caller) {
   call_ = call;
   call_site_.reset();
   thread_ = &caller;
-  const double pause = seconds_since_last_call() * 1e6;
+  streams.pass_time(pause());
+}
+
+double Runtime::pause() const {
+  const double microseconds = seconds_since_last_call() * 1e6;
   // Filling the inputs overlaps with nothing, and takes as long as our checks of host code make it.
-  if (pause >= kShortestHostMicroseconds && streams.has_had_work()) streams.pass_time(pause);
+  return microseconds >= kShortestHostMicroseconds && streams.has_had_work() ? microseconds : 0;
+}
+
+Ranges::Moment Runtime::moment() const {
+  return {streams.now() + pause(), static_cast<std::uint32_t>(journal.next_event())};
 }
 
 void Runtime::end_call() {
@@ -83,9 +92,12 @@ Work Runtime::work(HostEvent::Kind kind, DeviceEngine engine, Work::Run run) {
   return {{.kind = kind, .name = call_.name},
           call_site(),
           engine,
-          [this, run = std::move(run)](const StreamOrder& order, std::size_t event) {
+          [this, run = std::move(run), site = call_site()](const StreamOrder& order, std::size_t event) {
             early_accesses.open_all();
-            return run && sticky_error == Status::Success ? run(order, event) : 0;
+            if (!run || sticky_error != Status::Success) return 0.0;
+            const double duration = run(order, event);
+            if (!graph_memory.empty()) check_graph_memory(*this, event, site);
+            return duration;
           }};
 }
 
@@ -104,6 +116,7 @@ std::size_t Runtime::log_call(HostEvent::Kind kind) {
 
 void Runtime::wait(const StreamClock& clock, std::size_t event) {
   streams.wait(clock);
+  pools.release_unused();
   races.note_wait(clock, streams.host_waits());
   if (streams.idle()) races.retire(streams.host_clock());
   std::fwrite(printed.data(), 1, printed.size(), stdout);

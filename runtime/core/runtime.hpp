@@ -14,9 +14,11 @@
 #include "runtime/core/launch/modules.hpp"
 #include "runtime/core/launch/repeats.hpp"
 #include "runtime/core/launch/slow_run_notice.hpp"
+#include "runtime/core/memory/pools.hpp"
 #include "runtime/core/memory/unwritten_bytes.hpp"
 #include "runtime/core/ordering/early_access.hpp"
 #include "runtime/core/ordering/streams.hpp"
+#include "runtime/core/ranges.hpp"
 #include "runtime/core/report/nan_trail.hpp"
 #include "runtime/core/settings.hpp"
 #include "runtime/host/memory.hpp"
@@ -42,9 +44,18 @@ struct TypeNotes {
   std::optional<FillValue> fill;
 };
 
+struct Condition;
+struct ExecutableGraph;
+struct Graph;
+struct UserObject;
+
+/// Whose captures forbid calls such as cudaMalloc. Numbered as in both of CUDA's APIs.
+enum class CaptureMode : std::uint8_t { Global, ThreadLocal, Relaxed };
+
 /// What CUDA keeps for each host thread.
 struct ThreadState {
   int device = 0;
+  CaptureMode capture_mode = CaptureMode::Global;
   std::map<int, std::shared_ptr<Stream>> own_streams;  ///< The per-thread default stream, by device.
   TypeNotes notes;
   std::optional<std::set<CallSite>> timed_launches;  ///< Those since it last read a clock, if it has.
@@ -64,6 +75,7 @@ struct LibraryState {
 
 /// Both of CUDA's APIs have more, which reach no executor.
 using Limit = DeviceLimit;
+inline constexpr std::size_t kDefaultStackBytes = 1024;
 
 /// All that the CUDA calls of a program share, whichever API they come through. A call holds `mutex` throughout.
 class Runtime {
@@ -97,6 +109,8 @@ class Runtime {
   ThreadState& thread() { return *thread_; }
   int current_device() { return thread_->device; }
   double seconds_since_last_call() const { return since_return_.seconds(); }
+  /// Where the host is on the timeline, between two calls.
+  Ranges::Moment moment() const;
 
   /// Null, or one of CUDA's two fixed handles, gives a default stream.
   Stream& stream(const void* handle);
@@ -133,15 +147,23 @@ class Runtime {
   Handles<Stream> stream_handles{"a stream", "cudaStreamCreate"};
   Handles<Event> events{"an event", "cudaEventCreate"};
   Handles<Array> arrays{"an array", "cudaMallocArray"};
-  Handles<Graph> graphs{"a graph", "cudaStreamEndCapture"};
-  Handles<Graph> executable_graphs{"an executable graph", "cudaGraphInstantiate"};
-  std::map<Handle, Texture> textures;   ///< Texture objects, and surface objects with an empty Texture.
-  std::set<std::pair<int, int>> peers;  ///< A device, and one whose memory it may use.
-  std::map<Limit, std::size_t> limits{
-      {Limit::StackSize, 1024}, {Limit::PrintfFifoSize, 1 << 20}, {Limit::MallocHeapSize, 8 << 20}};
+  Handles<Graph> graphs{"a graph", "cudaGraphCreate or cudaStreamEndCapture", Status::InvalidValue};
+  Handles<Node> nodes{"a node", "a call such as cudaGraphAddKernelNode", Status::InvalidValue};
+  Handles<ExecutableGraph> executable_graphs{"an executable graph", "cudaGraphInstantiate", Status::InvalidValue};
+  Handles<UserObject> user_objects{"an object", "cudaUserObjectCreate", Status::InvalidValue};
+  std::map<Address, std::weak_ptr<Condition>> conditions;
+  std::vector<Address> graph_memory;  ///< The allocations that belong to graphs.
+  std::uint64_t captures_begun = 0;
+  std::uint64_t graph_launches = 0;
+  Pools pools;
+  Ranges ranges;
+  std::map<Handle, Texture> textures;             ///< Texture objects, and surface objects with an empty Texture.
+  std::set<std::pair<int, int>> peers;            ///< A device, and one whose memory it may use.
+  std::map<Limit, std::size_t> limits;            ///< Those that the program has set.
   std::map<std::string, LibraryState> libraries;  ///< By the name of its file.
   std::optional<CallSite> failed_allocation;      ///< The last that ran out of memory.
   unsigned device_flags = 0;
+  int cache_config = 0;
   bool per_thread_streams = false;
   bool has_stream_ordered_memory = false;
   bool told_of_time_model = false;
@@ -150,6 +172,9 @@ class Runtime {
   std::string printed;  ///< By kernels, and not yet waited for.
 
  private:
+  /// The microseconds since the last call that count as the host's own work.
+  double pause() const;
+
   std::unique_ptr<Executor> executor_;
   ThreadState* thread_ = nullptr;
   ApiCall call_;

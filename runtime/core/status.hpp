@@ -26,8 +26,17 @@ enum class Status : int {
   MisalignedAddress = 716,
   LaunchFailure = 719,
   CooperativeLaunchTooLarge = 720,
+  NotSupported = 801,
   StreamCaptureUnsupported = 900,
+  StreamCaptureInvalidated = 901,
+  StreamCaptureMerge = 902,
+  StreamCaptureUnmatched = 903,
+  StreamCaptureUnjoined = 904,
+  StreamCaptureIsolation = 905,
   StreamCaptureImplicit = 906,
+  CapturedEvent = 907,
+  StreamCaptureWrongThread = 908,
+  GraphUpdateFailure = 910,
   InvalidClusterSize = 912,
 };
 

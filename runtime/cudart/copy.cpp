@@ -1,6 +1,6 @@
-#include "runtime/core/memory/copies.hpp"
+#include "runtime/cudart/copy.hpp"
+
 #include "runtime/core/memory/memory_calls.hpp"
-#include "runtime/cudart/calls.hpp"
 
 namespace wg::runtime::cudart {
 namespace {
@@ -58,25 +58,15 @@ cudaError_t from_symbol(const char* name, void* to, const void* symbol, std::siz
   });
 }
 
-cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* given, AsyncStream async) {
+cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* what, AsyncStream async) {
+  return call(name, [&](Runtime& runtime) { copy(runtime, copy_of(runtime, in(what)), async); });
+}
+
+cudaError_t copy_3d_to_peer(const char* name, const cudaMemcpy3DPeerParms* given, AsyncStream async) {
   return call(name, [&](Runtime& runtime) {
-    const cudaMemcpy3DParms& what = in(given);
-    std::uint64_t unit = 1;  // Where an array takes part, the width counts its texels.
-    const auto side = [&](cudaArray_t handle, const cudaPitchedPtr& memory, cudaPos at) {
-      if ((handle == nullptr) == (memory.ptr == nullptr)) {
-        throw Failure{.message = "needs exactly one of an array and a pointer for each side",
-                      .advice = "Clear the parameters with `= {}`, and then set one of the two.",
-                      .kind = FindingKind::InvalidCopy};
-      }
-      if (handle == nullptr) return pitched(memory, at);
-      const auto& array = runtime.arrays.at(handle, FindingKind::InvalidCopy);
-      unit = array->format.size();
-      return Endpoint::in_array(array, at.x * unit, at.y, at.z);
-    };
-    const Endpoint to = side(what.dstArray, what.dstPtr, what.dstPos);
-    const Endpoint from = side(what.srcArray, what.srcPtr, what.srcPos);
-    copy(runtime,
-         {to, from, {what.extent.width * unit, what.extent.height, what.extent.depth}, direction_of(what.kind)}, async);
+    const auto& [from_array, from_at, from, from_device, to_array, to_at, to, to_device, extent] = in(given);
+    const cudaMemcpy3DParms what{from_array, from_at, from, to_array, to_at, to, extent, cudaMemcpyDeviceToDevice};
+    copy_between_devices(runtime, copy_of(runtime, what), to_device, from_device, async);
   });
 }
 
@@ -92,6 +82,24 @@ cudaError_t set_bytes(const char* name, const Endpoint& to, Extent extent, int v
 }
 
 }  // namespace
+
+Copy copy_of(Runtime& runtime, const cudaMemcpy3DParms& what) {
+  std::uint64_t unit = 1;  // Where an array takes part, the width counts its texels.
+  const auto side = [&](cudaArray_t handle, const cudaPitchedPtr& memory, cudaPos at) {
+    if ((handle == nullptr) == (memory.ptr == nullptr)) {
+      throw Failure{.message = "needs exactly one of an array and a pointer for each side",
+                    .advice = "Clear the parameters with `= {}`, and then set one of the two.",
+                    .kind = FindingKind::InvalidCopy};
+    }
+    if (handle == nullptr) return pitched(memory, at);
+    const auto& array = runtime.arrays.at(handle, FindingKind::InvalidCopy);
+    unit = array->format.size();
+    return Endpoint::in_array(array, at.x * unit, at.y, at.z);
+  };
+  const Endpoint to = side(what.dstArray, what.dstPtr, what.dstPos);
+  const Endpoint from = side(what.srcArray, what.srcPtr, what.srcPos);
+  return {to, from, {what.extent.width * unit, what.extent.height, what.extent.depth}, direction_of(what.kind)};
+}
 
 extern "C" {
 
@@ -162,6 +170,11 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* what, cudaStream_t stream
   return copy_3d(__func__, what, stream);
 }
 
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* what) { return copy_3d_to_peer(__func__, what, {}); }
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* what, cudaStream_t stream) {
+  return copy_3d_to_peer(__func__, what, stream);
+}
+
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t size, cudaMemcpyKind kind) {
   return call(__func__, [&](Runtime& runtime) {
     copy(runtime, {in_array(runtime, to, x, y), flat(from), {size}, direction_of(kind)}, {});
@@ -196,6 +209,25 @@ cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from
   });
 }
 
+cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+                                       size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return call(__func__, [&](Runtime& runtime) {
+    copy(runtime, {rows(to, pitch), in_array(runtime, from, x, y), {width, height}, direction_of(kind)}, stream);
+  });
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
+                                     size_t from_y, size_t width, size_t height, cudaMemcpyKind kind) {
+  return call(__func__, [&](Runtime& runtime) {
+    copy(runtime,
+         {in_array(runtime, to, to_x, to_y),
+          in_array(runtime, from, from_x, from_y),
+          {width, height},
+          direction_of(kind)},
+         {});
+  });
+}
+
 cudaError_t cudaMemset(void* to, int value, size_t size) { return set_bytes(__func__, flat(to), {size}, value, {}); }
 
 cudaError_t cudaMemsetAsync(void* to, int value, size_t size, cudaStream_t stream) {
@@ -212,6 +244,10 @@ cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, s
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
   return set_bytes(__func__, pitched(to), {extent.width, extent.height, extent.depth}, value, {});
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
+  return set_bytes(__func__, pitched(to), {extent.width, extent.height, extent.depth}, value, stream);
 }
 
 }  // extern "C"

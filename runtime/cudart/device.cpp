@@ -121,6 +121,10 @@ cudaError_t cudaSetDevice(int device) {
   });
 }
 
+cudaError_t cudaInitDevice(int device, unsigned /*device_flags*/, unsigned /*flags*/) {
+  return query(__func__, [&](Runtime& runtime) { runtime.require_device(device); });
+}
+
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wishes*/) {
   return query(__func__, [&](Runtime&) { out(device) = 0; });  // All are alike.
 }
@@ -138,6 +142,14 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
     if (attribute <= 0 || attribute >= cudaDevAttrMax) decline(Status::InvalidValue, "asks for an unknown attribute");
     cudaDeviceProp unused;
     out(value) = describe(runtime.executor(), device, unused)[attribute];
+  });
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* text, int size, int device) {
+  return query(__func__, [&](Runtime& runtime) {
+    runtime.require_device(device);
+    require(size > 0, "is given no room for the text");
+    *fmt::format_to_n(&out(text), size - 1, "0000:{:02X}:00.0", device + 1).out = '\0';
   });
 }
 
@@ -170,7 +182,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-  return call(__func__, [&](Runtime& runtime) { out(value) = runtime.limits[limit_of(limit)]; });
+  return call(__func__, [&](Runtime& runtime) { out(value) = limit_value(runtime, limit_of(limit)); });
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
@@ -178,6 +190,15 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
     runtime.require_device(device);
     runtime.require_device(peer);
     out(can) = device != peer;
+  });
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int device, int peer) {
+  return call(__func__, [&](Runtime& runtime) {
+    runtime.require_device(device);
+    runtime.require_device(peer);
+    if (device == peer) decline(Status::InvalidDevice, "is given the same device twice");
+    out(value) = attribute == cudaDevP2PAttrAccessSupported || attribute == cudaDevP2PAttrNativeAtomicSupported;
   });
 }
 
@@ -192,7 +213,19 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
   return call(__func__, [&](Runtime& runtime) { disable_peer_access(runtime, peer); });
 }
 
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return accept(__func__); }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
+  return call(__func__, [&](Runtime& runtime) { runtime.cache_config = config; });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* config) {
+  return call(__func__, [&](Runtime& runtime) { out(config) = static_cast<cudaFuncCache>(runtime.cache_config); });
+}
+
+/// No device that CUDA still supports has another size.
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
+  return call(__func__, [&](Runtime&) { out(config) = cudaSharedMemBankSizeFourByte; });
+}
+
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return accept(__func__); }
 cudaError_t cudaFuncSetCacheConfig(const void* stub, cudaFuncCache) { return accept_for_kernel(__func__, stub); }
 cudaError_t cudaFuncSetSharedMemConfig(const void* stub, cudaSharedMemConfig) {

@@ -1,6 +1,8 @@
 // Launches, with the calls that nvcc makes of <<<>>>, and the other calls that name a kernel.
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 #include "engine/base/error.hpp"
 #include "runtime/core/launch/launches.hpp"
@@ -172,6 +174,22 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* stub, int threads,
                                                           size_t shared_bytes) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, stub, threads, shared_bytes, 0);
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* result, const void* stub, int blocks, int threads) {
+  return call(__func__, [&](Runtime& runtime) {
+    KernelEntry& kernel = runtime.modules.kernel(stub);
+    const auto fit = [&](std::uint32_t bytes) {
+      return std::cmp_greater_equal(resident_blocks(runtime, kernel, threads, bytes), blocks);
+    };
+    require(blocks > 0 && threads > 0 && fit(0), "asks about more blocks than fit on an SM, or about none");
+    out(result) =
+        *std::ranges::partition_point(std::views::iota(0U, dynamic_shared_limit(runtime, kernel) + 2), fit) - 1;
+  });
+}
+
+cudaError_t cudaFuncGetName(const char** result, const void* stub) {
+  return call(__func__, [&](Runtime& runtime) { out(result) = runtime.modules.kernel(stub).entry.c_str(); });
 }
 
 }  // extern "C"

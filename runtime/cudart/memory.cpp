@@ -1,3 +1,4 @@
+#include "runtime/core/graphs/capture.hpp"
 #include "runtime/core/memory/memory_calls.hpp"
 #include "runtime/cudart/calls.hpp"
 
@@ -29,6 +30,7 @@ std::uint64_t allocate_rows_into(Runtime& runtime, void** result, std::uint64_t 
 
 cudaError_t free_memory(const char* name, void* pointer, Release release) {
   return call(name, [&](Runtime& runtime) {
+    forbid_during_capture(runtime, "Free it after the capture, and after the graph's last launch.");
     if (pointer == nullptr && release != Release::Unregister) return;
     wait_and_free(runtime, allocation_to_free(runtime, address_of(pointer), release));
   });
@@ -53,14 +55,6 @@ extern "C" {
 
 cudaError_t cudaMalloc(void** result, size_t size) {
   return call(__func__, [&](Runtime& runtime) { allocate_into(runtime, result, size, Kind::Device); });
-}
-
-cudaError_t cudaMallocAsync(void** result, size_t size, cudaStream_t stream) {
-  return call(__func__, [&](Runtime& runtime) {
-    Stream& turn = runtime.stream(stream);
-    out(result) = nullptr;
-    if (size != 0) *result = pointer_to(allocate_in_stream(runtime, size, variable_name(runtime), turn).base);
-  });
 }
 
 cudaError_t cudaMallocManaged(void** result, size_t size, unsigned flags) {
@@ -95,13 +89,6 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* result, cudaExtent extent) {
 
 cudaError_t cudaFree(void* pointer) { return free_memory(__func__, pointer, Release::Free); }
 cudaError_t cudaFreeHost(void* pointer) { return free_memory(__func__, pointer, Release::FreeHost); }
-
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return call(__func__, [&](Runtime& runtime) {
-    if (pointer == nullptr) return;
-    free_in_stream(runtime, allocation_to_free(runtime, address_of(pointer), Release::Free), runtime.stream(stream));
-  });
-}
 
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
   return call(__func__, [&](Runtime& runtime) {
@@ -174,33 +161,6 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise adv
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size, unsigned) {
   return accept_advice(__func__, pointer, size, {}, stream);
-}
-
-// Freed memory is never kept back, so each device's one pool has nothing to tune.
-
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
-  return call(__func__, [&](Runtime& runtime) {
-    runtime.require_device(device);
-    out(pool) = reinterpret_cast<cudaMemPool_t>(std::uintptr_t{1} + device);
-  });
-}
-
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr, void* value) {
-  return call(__func__, [&](Runtime&) {
-    require(pool != nullptr && value != nullptr, "is given a null pointer for the pool or the value");
-  });
-}
-
-cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* users, size_t count) {
-  return call(__func__, [&](Runtime& runtime) {
-    const int owner = static_cast<int>(address_of(pool)) - 1;
-    require(owner >= 0 && owner < runtime.settings.device_count, "is given no memory pool",
-            "Get one from cudaDeviceGetDefaultMemPool.");
-    for (const cudaMemAccessDesc& user : std::span(users, count)) {
-      runtime.require_device(user.location.id);
-      if (user.flags != cudaMemAccessFlagsProtNone) runtime.peers.emplace(user.location.id, owner);
-    }
-  });
 }
 
 }  // extern "C"

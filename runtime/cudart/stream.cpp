@@ -1,3 +1,5 @@
+#include <any>
+
 #include "runtime/core/ordering/stream_calls.hpp"
 #include "runtime/cudart/calls.hpp"
 
@@ -15,6 +17,7 @@ cudaError_t create(const char* name, cudaStream_t* result, unsigned flags, int p
 cudaError_t record(const char* name, cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return call(name, [&](Runtime& runtime) {
     require_flags(flags, cudaEventRecordExternal);
+    if (flags != 0) return record_in_graph(runtime, event, runtime.stream(stream));
     record_event(runtime, *runtime.events.at(event), runtime.stream(stream));
   });
 }
@@ -62,18 +65,33 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* result) {
   return call(__func__, [&](Runtime& runtime) { out(result) = runtime.stream(stream).device; });
 }
 
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* result) {
+  return call(__func__, [&](Runtime& runtime) { out(result) = runtime.stream(stream).id + 1ULL; });
+}
+
 /// The attributes tune caches and scheduling, and change no result.
-cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID, const cudaStreamAttrValue*) {
-  return call(__func__, [&](Runtime& runtime) { runtime.stream(stream); });
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id, const cudaStreamAttrValue* value) {
+  return call(__func__, [&](Runtime& runtime) { runtime.stream(stream).attributes[id] = in(value); });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t handle, cudaStreamAttrID id, cudaStreamAttrValue* result) {
+  return call(__func__, [&](Runtime& runtime) {
+    Stream& stream = runtime.stream(handle);
+    const auto* set = std::any_cast<cudaStreamAttrValue>(&stream.attributes[id]);
+    out(result) = set != nullptr ? *set : cudaStreamAttrValue{};
+    if (set == nullptr && id == cudaLaunchAttributePriority) result->priority = stream.priority;
+  });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return call(__func__, [&](Runtime& runtime) { runtime.stream(to).attributes = runtime.stream(from).attributes; });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return call(__func__, [&](Runtime& runtime) { destroy_stream(runtime, stream); });
 }
 
-cudaError_t cudaDeviceSynchronize() {
-  return call(__func__, [](Runtime& runtime) { runtime.wait_for_device(); });
-}
+cudaError_t cudaDeviceSynchronize() { return call(__func__, synchronize_device); }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
   return call(__func__, [&](Runtime& runtime) { runtime.wait(work_of(runtime, runtime.stream(handle))); });
@@ -86,6 +104,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t awaited, unsigned flags) {
   return call(__func__, [&](Runtime& runtime) {
     require_flags(flags, cudaEventWaitExternal);
+    if (flags != 0) return wait_in_graph(runtime, runtime.stream(handle), awaited);
     wait_for_event(runtime, runtime.stream(handle), *runtime.events.at(awaited));
   });
 }
@@ -99,12 +118,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call(__func__, [&](Runtime& runtime) {
-    require(function != nullptr, "is given no function to call");
-    add_callback(runtime, runtime.stream(stream), [=](Status status) {
-      if (status == Status::Success) function(data);
-    });
-  });
+  return call(__func__, [&](Runtime& runtime) { call_on_host(runtime, runtime.stream(stream), {function, data}); });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* result) { return create_event(__func__, result, 0); }
@@ -123,14 +137,13 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return call(__func__, [&](Runtime& runtime) {
-    const auto recorded = runtime.events.at(event)->recorded;
-    if (recorded) runtime.wait(recorded->clock);
+    if (const auto work = work_of(runtime, *runtime.events.at(event))) runtime.wait(*work);
   });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return call(__func__, [&](Runtime& runtime) {
-    if (const auto recorded = runtime.events.at(event)->recorded) poll(runtime, recorded->clock);
+    if (const auto work = work_of(runtime, *runtime.events.at(event))) poll(runtime, *work);
   });
 }
 

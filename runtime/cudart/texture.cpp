@@ -55,6 +55,7 @@ cudaError_t create_array(const char* name, cudaArray_t* result, const cudaChanne
                              static_cast<std::uint32_t>(extent.depth), (flags & cudaArrayLayered) != 0};
     const TexelFormat format = format_of(in(channels));
     out(result) = static_cast<cudaArray_t>(allocate_array(runtime, format, texels, runtime.first_argument(name)));
+    runtime.arrays.at(*result)->flags = flags;
   });
 }
 
@@ -121,6 +122,15 @@ cudaError_t cudaFreeArray(cudaArray_t handle) {
 
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* result, cudaArray_const_t handle) {
   return call(__func__, [&](Runtime& runtime) { out(result) = channels_of(runtime.arrays.at(handle)->format); });
+}
+
+cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* channels, cudaExtent* extent, unsigned* flags, cudaArray_t handle) {
+  return call(__func__, [&](Runtime& runtime) {
+    const Array& array = *runtime.arrays.at(handle);
+    if (channels != nullptr) *channels = channels_of(array.format);
+    if (extent != nullptr) *extent = {array.extent.width, array.extent.height, array.extent.depth};
+    if (flags != nullptr) *flags = array.flags;
+  });
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* result, const cudaResourceDesc* resource,

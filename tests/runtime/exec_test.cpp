@@ -138,6 +138,12 @@ TEST(Exec, CallsAnswerAsNvidiasRuntimeDoes) {
   EXPECT_EQ(result.status, 1);
 }
 
+TEST(Exec, GraphsCapturesAndPoolsAnswerAsNvidiasRuntimeDoes) {
+  const ProgramRun result = run_program({warpglass_program(), "exec", test_data("runtime/programs/graphs.cu")});
+  EXPECT_EQ(result.output, read_file(test_data("runtime/programs/graphs.out"))) << result.errors;
+  EXPECT_EQ(std::ranges::count(result.findings, "race", &Reported::kind), 0) << result.errors;
+}
+
 TEST(Exec, CopiesBarriersAndClustersGiveWhatHopperGave) {
   const Scratch scratch;
   const std::string program = scratch / "hopper";

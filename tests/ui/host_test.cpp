@@ -1,6 +1,6 @@
 #include "app/session/scenes.hpp"
 #include "app/text/syntax.hpp"
-#include "app/views/host/host_calls.hpp"
+#include "app/views/host/chart_rows.hpp"
 #include "tests/support/mutate.hpp"
 #include "tests/ui/harness.hpp"
 
@@ -94,6 +94,42 @@ TEST_F(Host, ShowsOverlappingStreamsOfALesson) {
     EXPECT_NEAR(axis.time_at(axis.place_of(event.called)), event.called, 1e-6);
     EXPECT_EQ(axis.place_of(event.start) < axis.place_of(event.end), event.start < event.end);
   }
+}
+
+TEST_F(Host, ShowsRangesAndTheBranchesOfAGraph) {
+  open_source(read_file(test_data("captures/graph.cu")));
+  click("Run the program");
+  ASSERT_NE(now().playback.host(), nullptr) << now().playback.error;
+  EXPECT_TRUE(host().findings.empty());
+  EXPECT_TRUE(contains(read_file(scratch / "graph.dot"), "node_2 -> node_3;"));
+
+  std::vector<std::string> rows;
+  for (const ChartRow& row : chart_rows(host(), HostAxis(host(), false))) {
+    rows.push_back(row.title);
+    for (const ChartBar& bar : row.bars) {
+      if (row.kind == ChartRow::Kind::Ranges) rows.back() += "|" + host().ranges[bar.index].name;
+    }
+  }
+  EXPECT_EQ(rows, (std::vector<std::string>{"Ranges|set up|Läufe|never closed", "|build|step 0|step 1",
+                                            "Marks|all queued", "Host", "pipeline", "  branch 2", "default stream"}));
+  const HostRange& step = host().ranges.at(3);
+  EXPECT_EQ(step.color, 0xFFFF8000);
+  EXPECT_EQ(step.place.line, 53U);
+  EXPECT_TRUE(contains(describe(host(), step), "domain solver"));
+  EXPECT_TRUE(contains(describe(host(), step), "The range ends before that work does"));
+
+  click("range 3");
+  const std::size_t launch = step.first_event;
+  EXPECT_EQ(now().playback.chosen, launch);
+  EXPECT_TRUE(contains(describe(host(), host().events[launch]), "graph of 4 nodes"));
+  const Rect frame = rect(fmt::format("graph {}", launch));
+  for (std::size_t node = 1; node <= 4; ++node)
+    EXPECT_TRUE(frame.contains(rect(fmt::format("work {}", launch + node)).center()));
+  EXPECT_EQ(host().events[launch + 2].start, host().events[launch + 3].start) << "the branches overlap";
+  click(fmt::format("work {}", launch + 4));
+  EXPECT_EQ(now().line->line, 29U);
+  EXPECT_TRUE(contains(describe(host(), host().events[launch + 4]), "waits for twice and d_counts → numbers"));
+  screenshot("host-graph");
 }
 
 TEST_F(Host, SavesACaptureThatOpensAndSteps) {

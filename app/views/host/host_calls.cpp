@@ -7,8 +7,11 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
+#include <span>
 
 #include "app/text/format.hpp"
+#include "engine/base/number_text.hpp"
 #include "engine/timing/call_times.hpp"
 
 namespace wg::app {
@@ -41,8 +44,10 @@ std::string side_of(const HostTimeline& host, const HostSpan& span) {
 std::string what_it_does(const HostTimeline& host, const HostEvent& event) {
   const std::string written = names_of(host, event.writes);
   const std::string size = event.writes.empty() ? "" : bytes_text(event.writes[0].size);
-  if (event.kind == Kind::Launch) {
-    std::string words = fmt::format("Launches {}.", launch_text(event.name, event.shape));
+  if (event.kind == Kind::Graph) return fmt::format("Launches a graph of {}.", event.detail);
+  if (event.kind == Kind::Launch || event.kind == Kind::Library) {
+    std::string words = event.kind == Kind::Launch ? fmt::format("Launches {}.", launch_text(event.name, event.shape))
+                                                   : fmt::format("A library runs {}.", label_of(host, event));
     if (!event.reads.empty()) words += fmt::format(" It reads {}.", names_of(host, event.reads));
     return event.writes.empty() ? words : words + fmt::format(" It writes {}.", written);
   }
@@ -56,6 +61,16 @@ std::string what_it_does(const HostTimeline& host, const HostEvent& event) {
   if (event.kind == Kind::Fill) return fmt::format("Fills {} of {}.", size, written);
   return fmt::format("Copies {} from {} on {} to {} on {}.", size, names_of(host, event.reads),
                      side_of(host, event.reads[0]), written, side_of(host, event.writes[0]));
+}
+
+std::string place_in_graph(const HostTimeline& host, const HostEvent& node) {
+  constexpr std::size_t kMostNamed = 3;
+  if (node.dependencies.size() > kMostNamed)
+    return fmt::format(" In its graph it waits for {} nodes.", node.dependencies.size());
+  std::string before;
+  for (const std::uint32_t dependency : node.dependencies)
+    before += (before.empty() ? "" : " and ") + label_of(host, host.events[dependency]);
+  return fmt::format(" In its graph it waits for {}.", before.empty() ? "no other node" : before);
 }
 
 /// Follows data from allocation to allocation through a program's calls.
@@ -125,9 +140,10 @@ class DataFlow {
 HostAxis::HostAxis(const HostTimeline& host, bool to_scale) : times_{0} {
   for (std::size_t index = 0; index < host.events.size(); ++index) {
     const HostEvent& event = host.events[index];
-    times_.insert(times_.end(), {event.called, host_done(host, index)});
+    if (!event.graph) times_.insert(times_.end(), {event.called, host_done(host, index)});
     if (event.ran) times_.insert(times_.end(), {event.start, event.end});
   }
+  for (const HostRange& range : host.ranges) times_.insert(times_.end(), {range.begin, range.end});
   std::ranges::sort(times_);
   times_.erase(std::ranges::unique(times_).begin(), times_.end());
   if (times_.size() == 1) times_.push_back(1);
@@ -151,7 +167,9 @@ double HostAxis::time_at(double place) const { return interpolate(places_, times
 double host_done(const HostTimeline& host, std::size_t event) {
   const HostEvent& call = host.events[event];
   const double done = std::max(call.returned, call.called) + timing::kCallMicroseconds;
-  return event + 1 < host.events.size() ? std::min(done, std::max(host.events[event + 1].called, call.called)) : done;
+  const auto later = std::span(host.events).subspan(event + 1);
+  const auto next = std::ranges::find_if(later, [](const HostEvent& it) { return !it.graph; });
+  return next != later.end() ? std::min(done, std::max(next->called, call.called)) : done;
 }
 
 std::string microseconds_text(double time) {
@@ -181,6 +199,10 @@ std::string label_of(const HostTimeline& host, const HostEvent& event) {
   const std::string written = names_of(host, event.writes);
   if (event.kind == Kind::Wait || event.kind == Kind::StreamWait) return "wait";
   if (event.kind == Kind::Record) return "event";
+  if (event.kind == Kind::Graph) return "graph";
+  if (event.kind == Kind::Callback && event.graph) return "host function";
+  if (event.kind == Kind::Library)
+    return event.detail.empty() ? event.name : fmt::format("{}, {}", event.name, event.detail);
   if (event.kind == Kind::Launch || written.empty()) return event.name;
   if (event.kind == Kind::Copy) return fmt::format("{} → {}", names_of(host, event.reads), written);
   return (event.kind == Kind::Allocate ? "+ " : event.kind == Kind::Free ? "− " : "fill ") + written;
@@ -188,6 +210,7 @@ std::string label_of(const HostTimeline& host, const HostEvent& event) {
 
 std::string describe(const HostTimeline& host, const HostEvent& event) {
   std::string words = what_it_does(host, event);
+  if (event.graph) words += place_in_graph(host, event);
   if (!event.error.empty()) return words + fmt::format(" It gives {}.", event.error);
   if (!event.ran) return words + " Nothing waited for it, so it never ran.";
   if (event.end <= event.start) return words;
@@ -199,16 +222,43 @@ std::string describe(const HostTimeline& host, const HostEvent& event) {
   return words;
 }
 
+std::string describe(const HostTimeline& host, const HostRange& range) {
+  const std::string domain = range.domain.empty() ? "" : " of the domain " + range.domain;
+  if (range.kind == HostRange::Kind::Mark)
+    return fmt::format("An NVTX mark{}, at {}.", domain, microseconds_text(range.begin));
+  std::size_t calls = 0;
+  double work = 0;
+  double last_end = 0;
+  for (const HostEvent& event :
+       std::span(host.events).subspan(range.first_event, range.end_event - range.first_event)) {
+    calls += event.graph ? 0 : 1;
+    if (!event.stream || !event.ran || event.kind == Kind::Graph) continue;
+    work += event.end - event.start;
+    last_end = std::max(last_end, event.end);
+  }
+  std::string words = fmt::format("An NVTX range{}. The host is in it for {}, and makes {}.", domain,
+                                  microseconds_text(range.end - range.begin), counted(calls, "call"));
+  if (work > 0) words += fmt::format(" Their work takes the device {}.", microseconds_text(work));
+  if (work > 0 && last_end > range.end)
+    words += " The range ends before that work does, because the host does not wait for it.";
+  return words;
+}
+
 std::vector<AllocationState> memory_after(const HostTimeline& host, std::size_t event) {
   DataFlow flow(host);
   std::vector<AllocationState> states;
   std::vector<bool> alive(host.allocations.size(), true);
+  std::set<std::uint32_t> known;
   for (std::size_t index = 0; index < host.events.size(); ++index) {
     const HostEvent& call = host.events[index];
     flow.follow(index);
     if (index == event) states = flow.states();
-    if ((call.kind == Kind::Allocate && index > event) || (call.kind == Kind::Free && index < event)) {
-      for (const HostSpan& span : call.writes) alive[span.allocation] = false;
+    if (call.kind != Kind::Allocate && call.kind != Kind::Free) continue;
+    // A graph allocates and frees the same memory at each launch.
+    for (const HostSpan& span : call.writes) {
+      const bool is_first = known.insert(span.allocation).second;
+      if (call.kind == Kind::Allocate && (index <= event || is_first)) alive[span.allocation] = index <= event;
+      if (call.kind == Kind::Free && index < event) alive[span.allocation] = false;
     }
   }
   std::erase_if(states, [&](const AllocationState& state) { return !alive[state.allocation]; });

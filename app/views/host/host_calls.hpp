@@ -42,6 +42,8 @@ std::string name_of(const HostAllocation& allocation);
 std::string label_of(const HostTimeline& host, const HostEvent& event);
 /// What the call does, and how long it takes, in a sentence or two.
 std::string describe(const HostTimeline& host, const HostEvent& event);
+/// How long the host is in it, and how long the device works for the calls in it.
+std::string describe(const HostTimeline& host, const HostRange& range);
 
 /// An allocation just after some call.
 struct AllocationState {

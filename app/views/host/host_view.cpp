@@ -29,14 +29,20 @@ std::string_view line_at(const HostTimeline& host, const ptx::SourceLine& place)
   return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
 }
 
+std::size_t count_of(const HostTimeline& host, HostEvent::Kind kind) {
+  return std::ranges::count(host.events, kind, &HostEvent::kind);
+}
+
 std::string summary_of(const HostTimeline& host) {
   std::uint64_t copied = 0;
   for (const HostEvent& event : host.events) {
     if (event.kind == HostEvent::Kind::Copy && !event.writes.empty()) copied += event.writes[0].size;
   }
-  const auto launches = std::ranges::count(host.events, HostEvent::Kind::Launch, &HostEvent::kind);
-  std::string words = fmt::format("{} · {} copied · {} modelled", counted(launches, "launch"), bytes_text(copied),
-                                  host.modelled ? "times are" : "copies' times are");
+  std::string words = counted(count_of(host, HostEvent::Kind::Launch), "launch");
+  if (const std::size_t calls = count_of(host, HostEvent::Kind::Library))
+    words += " · " + counted(calls, "library call");
+  words +=
+      fmt::format(" · {} copied · {} modelled", bytes_text(copied), host.modelled ? "times are" : "copies' times are");
   if (host.dropped_events != 0) words += fmt::format(" · {} not shown", counted(host.dropped_events, "later call"));
   if (host.exit_status != 0) words += fmt::format(" · exit status {}", host.exit_status);
   return words;
@@ -113,6 +119,8 @@ class HostView final : public View {
       recording_ = recording;
       chart_.show(host, scale_ == 1);
       summary_ = summary_of(host);
+      has_libraries_ = count_of(host, HostEvent::Kind::Library) != 0;
+      has_graphs_ = count_of(host, HostEvent::Kind::Graph) != 0;
       event_.reset();
     }
     // A click on a line of the source goes to the first call there.
@@ -182,10 +190,12 @@ class HostView final : public View {
     paragraph(summary_, ui.theme.muted);
   }
 
-  static void draw_legend(Ui& ui) {
+  void draw_legend(Ui& ui) const {
     Legend legend(ui);
     legend.swatch(ui.theme.read, "copy to a device");
     legend.swatch(ui.theme.good, "kernel");
+    if (has_libraries_) legend.swatch(ui.theme.builtin, "library call");
+    if (has_graphs_) legend.swatch(ui.theme.accent, "graph", Legend::Mark::Outline);
     legend.swatch(ui.theme.write, "copy to the host");
     legend.swatch(ui.theme.hovered, "allocate, free");
     legend.swatch(ui.theme.muted, "the host waits", Legend::Mark::Hatched);
@@ -230,6 +240,8 @@ class HostView final : public View {
   std::size_t scale_ = 0;
   HostChart chart_;
   std::string summary_;
+  bool has_libraries_ = false;
+  bool has_graphs_ = false;
   std::optional<std::size_t> event_;
   std::optional<ptx::SourceLine> line_;
   std::vector<AllocationState> states_;

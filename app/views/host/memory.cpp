@@ -26,7 +26,8 @@ std::string history_of(const HostTimeline& host, const AllocationState& state) {
   const HostAllocation& allocation = host.allocations[state.allocation];
   if (state.writer) {
     const HostEvent& writer = host.events[*state.writer];
-    if (writer.kind == HostEvent::Kind::Launch) return "written by " + writer.name;
+    if (writer.kind == HostEvent::Kind::Launch || writer.kind == HostEvent::Kind::Library)
+      return "written by " + writer.name;
     if (writer.reads.empty()) return "filled by " + writer.name;
     return "copied from " + name_of(host.allocations[writer.reads[0].allocation]);
   }

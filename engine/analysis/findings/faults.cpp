@@ -195,7 +195,8 @@ Words words_for(const LaunchContext& context, const Fault& fault) {
               "unreachable."};
     case StackOverflow:
       return {FindingKind::StackOverflow, "runs out of stack",
-              "Check that the recursion ends, or turn it into a loop."};
+              "Check that the recursion ends, or turn it into a loop. A program can give each thread more than the "
+              "usual 1024 bytes with `cudaDeviceSetLimit(cudaLimitStackSize, bytes)`."};
     case InvalidFree:
       return {FindingKind::InvalidFree,
               fmt::format("frees address {:#x}, which is no live block from `malloc`", fault.address),

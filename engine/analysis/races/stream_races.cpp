@@ -55,11 +55,13 @@ const char* advice_on(Transfer earlier, Transfer later) {
 }
 
 std::string advice_on_edge(const std::string& from, const std::string& to, bool were_captured) {
-  return fmt::format(
-      "The graph has no edge from the node of {} to the node of {}, so the two may run at the same time. {}", from, to,
-      were_captured ? "Capture both in one stream, or add the edge with `cudaEventRecord` after the first and "
-                      "`cudaStreamWaitEvent` before the second."
-                    : "List the first among the dependencies of the second, or call `cudaGraphAddDependencies`.");
+  const std::string edge = from == to ? "between the two nodes, which both come from " + to
+                                      : fmt::format("from the node of {} to the node of {}", from, to);
+  return fmt::format("The graph has no edge {}, so they may run at the same time. {}", edge,
+                     were_captured
+                         ? "Capture both in one stream, or add the edge with `cudaEventRecord` after the first and "
+                           "`cudaStreamWaitEvent` before the second."
+                         : "List the first among the dependencies of the second, or call `cudaGraphAddDependencies`.");
 }
 
 }  // namespace

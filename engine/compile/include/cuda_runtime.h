@@ -6,6 +6,14 @@
 #include "warpglass_types.h"
 #include "warpglass_removed.h"
 
+/* A conditional node's handle is the address of its value. */
+#if defined(__CUDACC__) && !defined(cudaGraphSetConditional)
+static __device__ __forceinline__ void warpglassSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  *(unsigned*)handle = value;
+}
+#define cudaGraphSetConditional warpglassSetConditional
+#endif
+
 /* The warp functions without a mask, which took whichever lanes were there. The host's pass still declares them. */
 #if defined(__CUDA_ARCH__) && defined(__CUDACC__) && !defined(WARPGLASS_SHUFFLE)
 #define WARPGLASS_SHUFFLE(name)                                                 \

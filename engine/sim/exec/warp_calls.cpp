@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <vector>
 
 #include "engine/base/error.hpp"
 #include "engine/sim/exec/builtins.hpp"
@@ -9,6 +11,22 @@ namespace wg::sim {
 namespace {
 
 constexpr std::uint32_t kMaxDepth = 2000;
+
+/// A GPU's driver makes room for all calls but recursive ones. Each of those keeps at least its return address.
+bool call_overflows(const Frame& caller, const FunctionCode& callee, std::uint64_t stack_limit) {
+  if (caller.depth >= kMaxDepth) return true;
+  if (caller.depth == 0 || stack_limit == UINT64_MAX) return false;
+  std::vector<const FunctionCode*> inner{&callee};
+  std::uint64_t bytes = 0;
+  for (const Frame* outer = &caller; outer != nullptr; outer = outer->caller) {
+    if (std::ranges::count(inner, &outer->code) == 0) {
+      inner.push_back(&outer->code);
+    } else {
+      bytes += sizeof(Address) + outer->code.local_bytes;
+    }
+  }
+  return bytes > stack_limit;
+}
 
 void pass(Storage& to, const std::vector<Extent>& places, const Storage& from, const std::vector<Extent>& values,
           LaneMask mask) {
@@ -76,7 +94,7 @@ void Warp::call_function(const Path& path, std::uint32_t function, LaneMask mask
     exit_lanes(mask);
     return enter(path);
   }
-  if (frame->depth >= kMaxDepth) {
+  if (call_overflows(*frame, code, block.grid.memory.stack_limit())) {
     report({.kind = Fault::Kind::StackOverflow, .site = frame->site_of(segment.last)}, mask);
     block.grid.halt();
     exit_lanes(mask);

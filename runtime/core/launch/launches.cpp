@@ -6,6 +6,7 @@
 #include "engine/base/error.hpp"
 #include "engine/run/targets.hpp"
 #include "engine/timing/occupancy.hpp"
+#include "runtime/core/graphs/capture.hpp"
 #include "runtime/core/launch/queued_launch.hpp"
 #include "runtime/core/ordering/host_races.hpp"
 
@@ -18,9 +19,10 @@ namespace {
   event.name = kernel.kernel->name;
   event.shape = shape;
   event.error = runtime.name_status(status);
+  const bool has_no_result = std::string_view(runtime.call_name()) == "the launch";
   throw Failure{"is refused: " + why,
-                fmt::format("{}The kernel {} does not run. Only a cudaGetLastError() after the launch would tell.",
-                            advice, kernel.kernel->name),
+                fmt::format("{}The kernel {} does not run.{}", advice, kernel.kernel->name,
+                            has_no_result ? " Only a cudaGetLastError() after the launch would tell." : ""),
                 status, FindingKind::InvalidLaunch};
 }
 
@@ -76,10 +78,11 @@ std::span<const std::byte> argument_bytes(const KernelEntry& kernel, void** argu
 }
 
 /// Any eight bytes of an argument may be a pointer, as in a struct.
-void watch_arguments(Runtime& runtime, const KernelEntry& kernel, void** arguments, const StreamOrder& order) {
+void watch_arguments(Runtime& runtime, const KernelEntry& kernel, const std::vector<Bytes>& arguments,
+                     const StreamOrder& order) {
   const std::vector<ptx::Parameter>& parameters = kernel.kernel->parameters;
-  for (std::size_t nth = 0; nth < kernel.function->parameters.size(); ++nth) {
-    const std::span<const std::byte> bytes = argument_bytes(kernel, arguments, nth);
+  for (std::size_t nth = 0; nth < arguments.size(); ++nth) {
+    const Bytes& bytes = arguments[nth];
     const bool only_reads = nth < parameters.size() && parameters[nth].is_pointer && parameters[nth].is_const;
     for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address)) {
       Address address = 0;
@@ -91,10 +94,15 @@ void watch_arguments(Runtime& runtime, const KernelEntry& kernel, void** argumen
     watch_host_access(runtime, order, address_of(*pointer), true);
 }
 
-}  // namespace
+std::shared_ptr<KeptLaunch> keep(const KernelEntry& kernel, const LaunchCall& call,
+                                 const std::vector<Bytes>& arguments) {
+  auto kept = std::make_shared<KeptLaunch>(kernel.handle, call, arguments);
+  for (Bytes& argument : kept->arguments) kept->pointers.push_back(argument.data());
+  kept->call.arguments = kept->pointers.data();
+  return kept;
+}
 
-void launch(Runtime& runtime, KernelEntry& kernel, const LaunchCall& call) {
-  Stream& stream = runtime.stream(call.stream);
+void launch_in(Runtime& runtime, KernelEntry& kernel, const LaunchCall& call, Stream& stream) {
   const Shape shape = with_cluster_of(*kernel.function, call.shape);
   if (stream.device != runtime.current_device()) {
     refuse_launch(runtime, kernel, shape, Status::InvalidHandle,
@@ -110,14 +118,29 @@ void launch(Runtime& runtime, KernelEntry& kernel, const LaunchCall& call) {
     const std::span<const std::byte> bytes = argument_bytes(kernel, call.arguments, nth);
     what.arguments.emplace_back(bytes.begin(), bytes.end());
   }
+  const std::shared_ptr<KeptLaunch> kept = keep(kernel, call, what.arguments);
   Work work = runtime.work(HostEvent::Kind::Launch, DeviceEngine::Compute,
                            queue_launch(runtime, kernel, std::move(what), stream.device));
   work.event.name = kernel.kernel->name;
   work.event.shape = shape;
-  const auto order = runtime.streams.enqueue(stream, std::move(work));
-  if (!order) return;
-  watch_arguments(runtime, kernel, call.arguments, *order);
+  work.parameters = kept;
+  work.on_queued = [&runtime, &kernel, kept](const StreamOrder& order) {
+    watch_arguments(runtime, kernel, kept->arguments, order);
+  };
+  if (!runtime.streams.enqueue(stream, std::move(work))) return;
   if (auto& timed = runtime.thread().timed_launches) timed->insert(runtime.call_site());
+}
+
+}  // namespace
+
+void launch(Runtime& runtime, KernelEntry& kernel, const LaunchCall& call) {
+  Stream& stream = runtime.stream(call.stream);
+  try {
+    launch_in(runtime, kernel, call, stream);
+  } catch (const Failure&) {
+    if (stream.capture) stream.capture->invalidate(runtime.call_site());
+    throw;
+  }
 }
 
 compile::MachineResources machine_needs(Runtime& runtime, KernelEntry& kernel) {

@@ -11,6 +11,14 @@ struct LaunchCall {
   bool cooperative = false;
 };
 
+/// The parameters of a kernel's node, with its own copy of the arguments.
+struct KeptLaunch {
+  const void* function = nullptr;  ///< As the program knows the kernel.
+  LaunchCall call;
+  std::vector<Bytes> arguments;
+  std::vector<void*> pointers;
+};
+
 /// Checks the launch against the device's limits and queues it.
 void launch(Runtime& runtime, KernelEntry& kernel, const LaunchCall& call);
 

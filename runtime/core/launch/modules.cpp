@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/error.hpp"
+#include "engine/ptx/reach.hpp"
 #include "runtime/host/memory.hpp"
 
 namespace wg::runtime {
@@ -45,6 +46,7 @@ KernelEntry& Modules::kernel(const void* stub) {
   }
   if (entry.kernel == nullptr) {
     const ptx::Program& program = program_of(*entry.code);
+    entry.handle = stub;
     entry.kernel = &program.kernel(entry.entry);
     entry.function = program.module->find_function(entry.entry);
     entry.resources = resources_of(*program.module, *entry.function);
@@ -89,6 +91,15 @@ void Modules::unload(DeviceCode& code, Executor& executor, CallSite site) {
     executor.unload(id);
   }
   code.unloaded_at = site;
+}
+
+bool Modules::has_run_a_caller_of(std::string_view function) const {
+  return std::ranges::any_of(kernels_, [&](const auto& each) {
+    const KernelEntry& kernel = each.second;
+    if (kernel.grids_run == 0 || kernel.code->loaded.empty()) return false;
+    const ptx::Reach reach = ptx::reach_of(*kernel.code->program->module, *kernel.function);
+    return std::ranges::count(reach.functions, function, &ptx::Function::name) != 0;
+  });
 }
 
 void Modules::unload_all(Executor& executor, int device) {

@@ -30,6 +30,7 @@ struct KernelEntry {
   std::string entry;
   std::optional<std::uint32_t> dynamic_shared_limit;  ///< From cudaFuncSetAttribute.
   // Known once the code is parsed.
+  const void* handle = nullptr;
   const ptx::Kernel* kernel = nullptr;
   const ptx::Function* function = nullptr;
   KernelResources resources;
@@ -62,6 +63,8 @@ class Modules {
   void unload_all(Executor& executor, int device);
   /// Parses all that has been registered.
   std::vector<const ptx::Module*> all();
+  /// Whether a kernel that has run may call that function.
+  bool has_run_a_caller_of(std::string_view function) const;
 
   bool has_noted_target = false;  ///< The user has heard that some code is too new for the default device.
 

@@ -3,6 +3,7 @@
 #include "engine/base/error.hpp"
 #include "engine/base/nvidia_driver.hpp"
 #include "engine/compile/toolkit.hpp"
+#include "runtime/core/graphs/capture.hpp"
 #include "runtime/core/libraries/queued_task.hpp"
 #include "runtime/core/ordering/host_races.hpp"
 #include "runtime/core/process.hpp"
@@ -107,17 +108,22 @@ void Call::submit(Task task) {
   runtime_.throw_sticky_error();
   if (!has_nvidia()) task.by_nvidia = nullptr;
   Stream& stream = runtime_.stream(task.stream);
-  require(!task.blocks || !stream.capture, "must wait for its result, but its stream is being captured",
-          "Keep the result in device memory, or make the call outside the capture.");
+  if (task.blocks) {
+    forbid_in_captured(
+        runtime_, stream,
+        "It must wait for its result. Keep that in device memory, or make the call outside the capture.");
+  }
   const auto shared = std::make_shared<const Task>(std::move(task));
   Work work = runtime_.work(HostEvent::Kind::Library, DeviceEngine::Compute, queue_task(runtime_, library_, shared));
   work.event.detail = shared->detail;
   const std::size_t event = runtime_.journal.next_event();
+  work.on_queued = [&runtime = runtime_, shared](const StreamOrder& order) {
+    if (shared->blocks) return;
+    for (const Operand& operand : shared->operands)
+      watch_host_access(runtime, order, address_of(operand.pointer), operand.is_written() && !operand.members);
+  };
   const std::optional<StreamOrder> order = runtime_.streams.enqueue(stream, std::move(work));
-  if (!order) return;
-  if (shared->blocks) return runtime_.wait(order->clock, event);
-  for (const Operand& operand : shared->operands)
-    watch_host_access(runtime_, *order, address_of(operand.pointer), operand.is_written() && !operand.members);
+  if (order && shared->blocks) runtime_.wait(order->clock, event);
 }
 
 }  // namespace wg::runtime::library

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 
 #include "engine/trace/executor.hpp"
@@ -9,6 +10,9 @@
 #include "runtime/core/report/journal.hpp"
 
 namespace wg::runtime {
+
+struct GraphMemory;
+struct MemoryPool;
 
 struct Allocation : HostAllocation {
   struct Use {
@@ -24,10 +28,12 @@ struct Allocation : HostAllocation {
   bool pitched = false;  ///< Its rows have padding after `row_bytes`.
   std::uint64_t row_bytes = 0;
   std::optional<Use> last_launch;
-  bool stream_ordered = false;  ///< From cudaMallocAsync.
-  bool is_symbol = false;       ///< A variable of the device code.
-  bool registered = false;      ///< The program's own memory, pinned afterwards.
-  bool kernels_reach = true;    ///< False for registered memory that the executor could not map.
+  bool stream_ordered = false;       ///< From cudaMallocAsync.
+  bool is_symbol = false;            ///< A variable of the device code.
+  bool registered = false;           ///< The program's own memory, pinned afterwards.
+  bool kernels_reach = true;         ///< False for registered memory that the executor could not map.
+  std::shared_ptr<MemoryPool> pool;  ///< Until a call frees it.
+  std::shared_ptr<GraphMemory> of_graph;
 
   /// The host can't use its address.
   bool on_device() const { return kind == Kind::Device || kind == Kind::Variable; }
@@ -44,6 +50,7 @@ struct Array {
   TexelFormat format;
   TexelExtent extent;
   std::uint32_t index = 0;  ///< In the timeline.
+  unsigned flags = 0;
 
   std::uint64_t row_bytes() const { return std::uint64_t{extent.width} * format.size(); }
   std::uint64_t rows() const { return std::max(extent.height, 1U); }

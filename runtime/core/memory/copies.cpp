@@ -96,13 +96,12 @@ bool still_there(Runtime& runtime, const Endpoint& side, Place place, const std:
   return false;
 }
 
-/// Returns the work's place if it is still queued.
-std::optional<StreamOrder> submit(Runtime& runtime, Work work, AsyncStream async, bool blocks,
-                                  Transfer role = Transfer::Copy) {
+void submit(Runtime& runtime, Work work, AsyncStream async, bool blocks, Transfer role = Transfer::Copy) {
   Stream& stream = runtime.stream(async.value_or(nullptr));
   const std::size_t event = runtime.journal.next_event();
+  if (blocks && !stream.capture) work.on_queued = nullptr;  // The host can do nothing before it has run.
   std::optional<StreamOrder> order = runtime.streams.enqueue(stream, std::move(work));
-  if (!order || !blocks) return order;
+  if (!order || !blocks) return;
   if (role == Transfer::StagedUpload) {
     // It runs at once, but all that the host can rely on is the work before it.
     runtime.streams.run_up_to(order->clock);
@@ -110,7 +109,6 @@ std::optional<StreamOrder> submit(Runtime& runtime, Work work, AsyncStream async
     --order->clock.done[order->stream];
   }
   runtime.wait(order->clock, event);
-  return std::nullopt;
 }
 
 }  // namespace
@@ -164,9 +162,12 @@ void copy(Runtime& runtime, const Copy& copy, AsyncStream async) {
                            run);
   work.event.reads = {span_of(runtime, copy.from, copy.extent)};
   work.event.writes = {span_of(runtime, copy.to, copy.extent)};
-  const auto order = submit(runtime, std::move(work), async, blocks, role);
-  if (order && !copy.to.array) watch_host_access(runtime, *order, copy.to.address, true);
-  if (order && !copy.from.array) watch_host_access(runtime, *order, copy.from.address, false);
+  work.parameters = copy;
+  work.on_queued = [&runtime, copy](const StreamOrder& order) {
+    if (!copy.to.array) watch_host_access(runtime, order, copy.to.address, true);
+    if (!copy.from.array) watch_host_access(runtime, order, copy.from.address, false);
+  };
+  submit(runtime, std::move(work), async, blocks, role);
 }
 
 void copy_between_devices(Runtime& runtime, const Copy& what, int to_device, int from_device, AsyncStream async) {
@@ -196,8 +197,9 @@ void fill(Runtime& runtime, const Endpoint& to, Extent extent, int value, AsyncS
   };
   Work work = runtime.work(HostEvent::Kind::Fill, DeviceEngine::Compute, run);
   work.event.writes = {span_of(runtime, to, extent)};
-  if (const auto order = submit(runtime, std::move(work), async, !async && place != Place::Device))
-    watch_host_access(runtime, *order, to.address, true);
+  work.parameters = Filling{to, extent, value, element_size};
+  work.on_queued = [&runtime, to](const StreamOrder& order) { watch_host_access(runtime, order, to.address, true); };
+  submit(runtime, std::move(work), async, !async && place != Place::Device);
 }
 
 }  // namespace wg::runtime

@@ -56,6 +56,14 @@ struct Copy {
   std::optional<Direction> direction;  ///< None leaves it to the pointers.
 };
 
+/// The parameters of a node that fills.
+struct Filling {
+  Endpoint to;
+  Extent extent;
+  int value = 0;
+  unsigned element_size = 1;
+};
+
 /// The stream's handle in an Async call; none for one that may block.
 using AsyncStream = std::optional<const void*>;
 

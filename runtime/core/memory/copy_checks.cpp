@@ -16,7 +16,9 @@ namespace {
 /// Which argument of the call gives that side, where its name tells.
 std::optional<unsigned> position_of(std::string_view call, bool is_target) {
   if (call.starts_with("cublas")) return (is_target ? 4 : 2) + (call.find("Matrix") != std::string_view::npos);
-  if (call.starts_with("cudaMemcpy3D") || call.find("Array") != std::string_view::npos) return std::nullopt;
+  if (call.starts_with("cudaMemcpy3D") || call.find("Graph") != std::string_view::npos ||
+      call.find("Array") != std::string_view::npos)
+    return std::nullopt;
   if (is_target) return 0;
   return call.starts_with("cudaMemcpy2D") || call.starts_with("cudaMemcpyPeer") ? 2 : 1;
 }

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "engine/base/error.hpp"
+#include "runtime/core/graphs/graph_memory.hpp"
 #include "runtime/core/memory/memory_calls.hpp"
 
 namespace wg::runtime {
@@ -18,6 +19,7 @@ constexpr std::array kSorts{Sort{"allocated for the device", "cudaFree"},
 
 Release release_of(const Allocation& allocation) {
   if (allocation.registered) return Release::Unregister;
+  if (allocation.stream_ordered) return Release::Free;
   return allocation.kind == Allocation::Kind::Pinned ? Release::FreeHost : Release::Free;
 }
 
@@ -53,6 +55,11 @@ std::optional<Failure> why_not(Runtime& runtime, const Allocation* found, Addres
   if (found == nullptr) return not_allocated(runtime, address, call);
   if (const auto earlier = found->freed_at ? found->freed_at : found->queued_free)
     return freed_before(runtime, *earlier);
+  if (found->of_graph && !found->of_graph->is_claimed) {
+    return Failure{.message = "which is not allocated now. It belongs to the graph's node",
+                   .advice = "Free it once after each launch of that graph, unless a node frees it.",
+                   .earlier = found->site};
+  }
   const Sort& sort = kSorts.at(static_cast<std::size_t>(release_of(*found)));
   if (release_of(*found) != call) {
     return Failure{.message = fmt::format("which was {}", sort.made),

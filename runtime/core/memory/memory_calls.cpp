@@ -1,9 +1,12 @@
 #include "runtime/core/memory/memory_calls.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "engine/base/error.hpp"
 #include "engine/run/gpus.hpp"
+#include "runtime/core/graphs/capture.hpp"
+#include "runtime/core/graphs/graph_memory.hpp"
 #include "runtime/core/ordering/hazards.hpp"
 #include "runtime/host/heap.hpp"
 
@@ -12,9 +15,10 @@ namespace {
 
 constexpr std::uint64_t kPitchAlignment = 512;
 
-Allocation& track(Runtime& runtime, Allocation::Kind kind, Address base, std::uint64_t size, std::string name) {
+Allocation& track(Runtime& runtime, Allocation::Kind kind, Address base, std::uint64_t size, std::string name,
+                  int device) {
   return runtime.allocations.add(
-      {{kind, std::move(name), base, size, static_cast<std::uint32_t>(runtime.current_device())}, runtime.call_site()});
+      {{kind, std::move(name), base, size, static_cast<std::uint32_t>(device)}, runtime.call_site()});
 }
 
 Allocation& logged(Runtime& runtime, Allocation& allocation) {
@@ -34,7 +38,9 @@ void check_whole(Runtime& runtime, const StreamOrder& order, CallSite site, cons
   decline(Status::OutOfMemory, fmt::format("asks for {}, which do not fit in the free memory", amount));
 }
 
-Allocation& take_memory(Runtime& runtime, Allocation::Kind kind, std::uint64_t size, std::string name) {
+}  // namespace
+
+Allocation& take_memory(Runtime& runtime, Allocation::Kind kind, std::uint64_t size, std::string name, int device) {
   using enum Allocation::Kind;
   if (kind == Device && size > available_bytes(runtime)) run_out_of_memory(runtime, fmt::format("{} bytes", size));
   const auto where = kind == Device   ? AllocationKind::Device
@@ -49,10 +55,8 @@ Allocation& take_memory(Runtime& runtime, Allocation::Kind kind, std::uint64_t s
     run_out_of_memory(runtime, fmt::format("{} bytes", size));
   }
   heap().add_cudas({base, size});
-  return track(runtime, kind, base, size, std::move(name));
+  return track(runtime, kind, base, size, std::move(name), device);
 }
-
-}  // namespace
 
 std::uint64_t available_bytes(Runtime& runtime) {
   if (const auto on_gpu = run::free_gpu_bytes(runtime.executor())) return *on_gpu;
@@ -60,12 +64,18 @@ std::uint64_t available_bytes(Runtime& runtime) {
 }
 
 Allocation& allocate(Runtime& runtime, Allocation::Kind kind, std::uint64_t size, std::string name) {
-  return logged(runtime, take_memory(runtime, kind, size, std::move(name)));
+  forbid_during_capture(runtime, "Allocate before the capture, or use cudaMallocAsync in the captured stream.");
+  return logged(runtime, take_memory(runtime, kind, size, std::move(name), runtime.current_device()));
 }
 
-Allocation& allocate_in_stream(Runtime& runtime, std::uint64_t size, std::string name, Stream& stream) {
-  if (stream.capture) fail("allocating inside a graph is not supported");
-  Allocation& allocation = take_memory(runtime, Allocation::Kind::Device, size, std::move(name));
+Allocation& allocate_in_stream(Runtime& runtime, std::uint64_t size, std::string name, Stream& stream,
+                               const std::shared_ptr<MemoryPool>& pool) {
+  if (stream.capture) return allocate_in_graph(runtime, size, std::move(name), stream);
+  runtime.streams.require_not_blocked(stream, runtime.call_site());
+  forbid_during_capture(runtime, "Give it the captured stream, or make the call before the capture.");
+  if (!pool->has_room(size)) run_out_of_memory(runtime, fmt::format("{} bytes of a pool of {}", size, pool->most));
+  Allocation& allocation = take_memory(runtime, pool->kind, size, std::move(name), pool->device);
+  (allocation.pool = pool)->take(size);
   allocation.stream_ordered = runtime.has_stream_ordered_memory = true;
   Work work = runtime.work(HostEvent::Kind::Allocate);
   work.event.writes = {allocation.span(allocation.base, size)};
@@ -90,13 +100,15 @@ Allocation& allocate_rows(Runtime& runtime, std::uint64_t row_bytes, std::uint64
 }
 
 Allocation& register_host_memory(Runtime& runtime, Address base, std::uint64_t size, std::string name) {
+  forbid_during_capture(runtime);
   require(size != 0, "is given a size of 0");
   if (runtime.allocations.find(base) != nullptr || runtime.allocations.find(base + size - 1) != nullptr)
     decline(Status::HostMemoryAlreadyRegistered, "is given memory that is already registered, or came from CUDA");
   require(is_mapped(base, size), "is given memory that is not all allocated",
           "It pins memory that the program has already: allocate that first.");
   const bool reachable = runtime.executor().map_host_memory({pointer_to(base), size}, name);
-  Allocation& allocation = logged(runtime, track(runtime, Allocation::Kind::Pinned, base, size, std::move(name)));
+  Allocation& allocation =
+      logged(runtime, track(runtime, Allocation::Kind::Pinned, base, size, std::move(name), runtime.current_device()));
   allocation.registered = true;
   allocation.kernels_reach = reachable;
   return allocation;
@@ -130,7 +142,13 @@ Allocation& symbol_at(Runtime& runtime, const void* symbol, unsigned nth, Findin
                 "Pass the name of such a variable, whole. A part of it is chosen by the offset.");
 }
 
+void return_to_pool(Runtime& runtime, Allocation& allocation) {
+  if (const auto pool = std::exchange(allocation.pool, nullptr)) pool->give_back(allocation.size);
+  if (allocation.of_graph) unclaim(runtime, *allocation.of_graph);
+}
+
 void wait_and_free(Runtime& runtime, Allocation& allocation) {
+  return_to_pool(runtime, allocation);
   const std::size_t event = runtime.log_call(HostEvent::Kind::Free);
   runtime.journal.event(event).writes = {allocation.span(allocation.base, allocation.size)};
   StreamClock clock = runtime.streams.tail_of(static_cast<int>(allocation.device));
@@ -144,9 +162,12 @@ void wait_and_free(Runtime& runtime, Allocation& allocation) {
   if (!allocation.freed_at) free_now(runtime, allocation, runtime.call_site());
 }
 
-void free_in_stream(Runtime& runtime, Allocation& allocation, Stream& stream) {
-  const auto run = [&runtime, base = allocation.base, site = runtime.call_site()](const StreamOrder& order,
-                                                                                  std::size_t /*event*/) {
+void free_in_stream(Runtime& runtime, Address base, Stream& stream) {
+  if (stream.capture) return free_in_graph(runtime, base, stream);
+  runtime.streams.require_not_blocked(stream, runtime.call_site());
+  forbid_during_capture(runtime);
+  Allocation& allocation = allocation_to_free(runtime, base, Release::Free);
+  const auto run = [&runtime, base, site = runtime.call_site()](const StreamOrder& order, std::size_t /*event*/) {
     if (Allocation* live = runtime.allocations.find(base)) {
       check_whole(runtime, order, site, *live, Transfer::Free);
       free_now(runtime, *live, site);
@@ -155,10 +176,13 @@ void free_in_stream(Runtime& runtime, Allocation& allocation, Stream& stream) {
   };
   Work work = runtime.work(HostEvent::Kind::Free, DeviceEngine::None, run);
   work.event.writes = {allocation.span(allocation.base, allocation.size)};
-  if (runtime.streams.enqueue(stream, std::move(work))) allocation.queued_free = runtime.call_site();
+  runtime.streams.enqueue(stream, std::move(work));
+  return_to_pool(runtime, allocation);
+  if (!allocation.of_graph) allocation.queued_free = runtime.call_site();
 }
 
 void free_now(Runtime& runtime, Allocation& allocation, CallSite site) {
+  if (allocation.of_graph) return allocation.of_graph->free(site);
   runtime.early_accesses.forget(allocation.base, allocation.size);
   if (!allocation.registered) runtime.unwritten.overwrite(allocation.base, allocation.size);
   if (allocation.kernels_reach) runtime.executor().free(allocation.base);
@@ -166,6 +190,7 @@ void free_now(Runtime& runtime, Allocation& allocation, CallSite site) {
 }
 
 void* allocate_array(Runtime& runtime, TexelFormat format, TexelExtent extent, std::string name) {
+  forbid_during_capture(runtime);
   const auto array = std::make_shared<Array>(Array{.format = format, .extent = extent});
   if (array->bytes() > runtime.device().memory_bytes)
     run_out_of_memory(runtime, fmt::format("{} bytes", array->bytes()));
@@ -177,6 +202,7 @@ void* allocate_array(Runtime& runtime, TexelFormat format, TexelExtent extent, s
 }
 
 void free_array(Runtime& runtime, const void* handle) {
+  forbid_during_capture(runtime);
   const Array array = *runtime.arrays.at(handle, FindingKind::InvalidFree);
   const std::size_t event = runtime.log_call(HostEvent::Kind::Free);
   runtime.journal.event(event).writes = {{array.index, 0, array.bytes()}};

@@ -10,8 +10,11 @@ std::uint64_t available_bytes(Runtime& runtime);
 
 /// `size` is not 0. `name` is the program's variable, or empty.
 Allocation& allocate(Runtime& runtime, Allocation::Kind kind, std::uint64_t size, std::string name);
-/// Device memory that may be used from this point of the stream on.
-Allocation& allocate_in_stream(Runtime& runtime, std::uint64_t size, std::string name, Stream& stream);
+/// The same, with no check for a capture and no place on the timeline.
+Allocation& take_memory(Runtime& runtime, Allocation::Kind kind, std::uint64_t size, std::string name, int device);
+/// Memory that may be used from this point of the stream on.
+Allocation& allocate_in_stream(Runtime& runtime, std::uint64_t size, std::string name, Stream& stream,
+                               const std::shared_ptr<MemoryPool>& pool);
 /// What a row of that many bytes takes in a pitched allocation.
 std::uint64_t pitch_for(std::uint64_t row_bytes);
 /// Neither number is 0.
@@ -30,7 +33,9 @@ enum class Release : std::uint8_t { Free, FreeHost, Unregister };
 Allocation& allocation_to_free(Runtime& runtime, Address base, Release call);
 /// Freeing waits for the device.
 void wait_and_free(Runtime& runtime, Allocation& allocation);
-void free_in_stream(Runtime& runtime, Allocation& allocation, Stream& stream);
+void free_in_stream(Runtime& runtime, Address base, Stream& stream);
+/// Pools count memory as free from the call on.
+void return_to_pool(Runtime& runtime, Allocation& allocation);
 void free_now(Runtime& runtime, Allocation& allocation, CallSite site);
 
 /// Returns its handle.

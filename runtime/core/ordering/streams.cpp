@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/core/graphs/capture.hpp"
+
 namespace wg::runtime {
 namespace {
 
@@ -25,16 +27,54 @@ Stream& Streams::default_stream(int device) {
   return *stream;
 }
 
-void Streams::capture(Stream& stream, std::shared_ptr<Graph> graph) {
-  if (!stream.capture) capturing_.push_back(&stream);
-  stream.capture = std::move(graph);
+Stream& Streams::add_branch(Stream& stream, int device) {
+  Stream& branch =
+      *stream.branches.emplace_back(create(device, true, fmt::format("branch {}", stream.branches.size() + 2)));
+  journal_.stream(branch.id).branch_of = stream.id;
+  return branch;
 }
 
-void Streams::end_capture(const std::shared_ptr<Graph>& graph) {
+void Streams::destroy(Stream& stream) {
+  if (stream.capture && stream.capture->origin == stream.id) end_capture(*std::shared_ptr(stream.capture));
+  std::erase(capturing_, &stream);
+}
+
+void Streams::capture(Stream& stream, std::shared_ptr<StreamCapture> capture) {
+  if (!stream.capture) capturing_.push_back(&stream);
+  stream.capture = std::move(capture);
+}
+
+void Streams::end_capture(StreamCapture& capture) {
+  --capture.graph->captures;
+  capture.graph.reset();
   for (Stream* stream : capturing_) {
-    if (stream->capture == graph) stream->capture.reset();
+    if (stream->capture.get() == &capture) stream->capture.reset();
   }
   std::erase_if(capturing_, [](const Stream* stream) { return !stream->capture; });
+}
+
+std::vector<StreamCapture*> Streams::captures_that_block(const Stream& stream) const {
+  std::vector<StreamCapture*> captures;
+  for (const Stream* other : capturing_) {
+    if (stream.is_default && other->device == stream.device && !other->non_blocking)
+      captures.push_back(other->capture.get());
+  }
+  return captures;
+}
+
+void Streams::require_not_blocked(const Stream& stream, CallSite site) const {
+  const std::vector<StreamCapture*> captures = captures_that_block(stream);
+  if (captures.empty()) return;
+  for (StreamCapture* capture : captures) capture->invalidate(site);
+  throw capture_failure(*captures.front(), Status::StreamCaptureImplicit,
+                        "uses the default stream, which would wait for a stream that is being captured",
+                        "Put the work in the captured stream, or after cudaStreamEndCapture.");
+}
+
+void Streams::join(Stream& stream, const StreamClock& clock) {
+  stream.clock.join(clock);
+  if (!stream.is_default && !stream.non_blocking) devices_[stream.device].blocking.join(clock);
+  devices_[stream.device].all.join(clock);
 }
 
 StreamClock Streams::tail_of(const Stream& stream) const {
@@ -53,19 +93,14 @@ void Streams::drop_awaited(StreamClock& clock) const {
 
 std::optional<StreamOrder> Streams::enqueue(Stream& stream, Work work) {
   if (stream.capture) {
-    stream.capture->push_back(std::move(work));
+    stream.capture->add(stream, std::move(work));
     return std::nullopt;
   }
   // The default stream and the other blocking streams of its device wait for each other.
   DeviceClocks& device = devices_[stream.device];
   const bool is_blocking = !stream.is_default && !stream.non_blocking;
   if (stream.is_default) {
-    const auto is_waited_for = [&](const Stream* other) {
-      return other->device == stream.device && !other->non_blocking;
-    };
-    require(std::ranges::none_of(capturing_, is_waited_for),
-            "uses the default stream, which would wait for a stream that is being captured",
-            "Put the work in the captured stream, or after cudaStreamEndCapture.", Status::StreamCaptureImplicit);
+    require_not_blocked(stream, work.site);
     stream.clock.join(std::exchange(device.blocking, {}));
   } else if (is_blocking && device.default_stream) {
     drop_awaited(device.default_stream->clock);
@@ -82,9 +117,10 @@ std::optional<StreamOrder> Streams::enqueue(Stream& stream, Work work) {
   const std::size_t event = journal_.add_event(work.event, work.site);
   if (work.event.kind == HostEvent::Kind::Launch) last_launches_[stream.id] = {number, work.event.name, work.site};
   if (queue_.size() >= kMaxQueued) run_oldest();
-  return queue_
-      .emplace_back(std::move(work), StreamOrder{stream.id, stream.clock, host_waits_}, event, stream.device, now_)
-      .order;
+  const StreamOrder order{stream.id, stream.clock, host_waits_, work.graph_launch, work.was_captured};
+  if (work.on_queued) work.on_queued(order);
+  queue_.emplace_back(std::move(work), order, event, stream.device, now_);
+  return order;
 }
 
 void Streams::run(const Queued& queued) {
@@ -97,6 +133,9 @@ void Streams::run(const Queued& queued) {
   HostEvent& event = journal_.event(queued.event);
   event.end = end;
   event.ran = true;
+  if (!event.graph) return;
+  double& graph_end = journal_.event(*event.graph).end;
+  graph_end = std::max(graph_end, end);
 }
 
 void Streams::run_oldest() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <any>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -30,10 +31,18 @@ struct Work {
   CallSite site = 0;
   DeviceEngine engine = DeviceEngine::None;
   Run run;
+  /// Hears of its place each time it is queued: at once, or at each launch of the graph that took it.
+  std::function<void(const StreamOrder&)> on_queued;
+
+  // For a graph's node.
+  std::any parameters;  ///< What the program may ask for.
+  std::uint64_t graph_launch = 0;
+  bool was_captured = false;
+  std::vector<std::shared_ptr<void>> resources;  ///< They last until it has run.
 };
 
-/// Captured work, in an order in which it can run.
-using Graph = std::vector<Work>;
+struct Node;
+struct StreamCapture;
 
 struct Stream {
   std::uint32_t id = 0;
@@ -43,14 +52,17 @@ struct Stream {
   bool is_default = false;
   std::uint64_t enqueued = 0;
   StreamClock clock;
-  std::shared_ptr<Graph> capture;  ///< While it is set, work goes there.
+  std::shared_ptr<StreamCapture> capture;         ///< While it is set, work goes there.
+  std::vector<std::shared_ptr<Stream>> branches;  ///< For the nodes of its graphs that run side by side.
+  std::map<int, std::any> attributes;             ///< As the program set them.
 };
 
 struct Event {
   int device = 0;
   bool is_timed = true;
   std::optional<StreamOrder> recorded;
-  std::shared_ptr<Graph> capture;
+  std::shared_ptr<StreamCapture> capture;  ///< If it was last recorded in one, after these nodes.
+  std::vector<Node*> nodes;
 };
 
 /// The streams' queues. Work runs only when something waits for it, so a missing wait gives the wrong result each time.
@@ -66,15 +78,24 @@ class Streams {
 
   std::shared_ptr<Stream> create(int device, bool non_blocking, std::string name);
   Stream& default_stream(int device);
-  /// Sends the stream's work to the graph, until that capture ends.
-  void capture(Stream& stream, std::shared_ptr<Graph> graph);
-  void end_capture(const std::shared_ptr<Graph>& graph);
-  /// Its work goes on.
-  void destroy(Stream& stream) { std::erase(capturing_, &stream); }
+  Stream& add_branch(Stream& stream, int device);
+  /// Its work goes on. A capture that it began ends.
+  void destroy(Stream& stream);
   bool several() const { return ends_.size() > 1; }
+
+  /// Sends the stream's work to the capture's graph, until that ends.
+  void capture(Stream& stream, std::shared_ptr<StreamCapture> capture);
+  void end_capture(StreamCapture& capture);
+  const std::vector<Stream*>& captured() const { return capturing_; }
+  /// For the default stream, those with a stream that it would wait for.
+  std::vector<StreamCapture*> captures_that_block(const Stream& stream) const;
+  /// Fails the call at `site` if there are any, and invalidates them.
+  void require_not_blocked(const Stream& stream, CallSite site) const;
 
   /// Returns the work's place, or nothing if a graph took it.
   std::optional<StreamOrder> enqueue(Stream& stream, Work work);
+  /// The stream's later work comes after all that.
+  void join(Stream& stream, const StreamClock& clock);
   /// All that a wait for the stream waits for, and likewise for a device.
   StreamClock tail_of(const Stream& stream) const;
   StreamClock tail_of(int device) const;

@@ -33,6 +33,7 @@ class Journal {
   std::uint32_t add_allocation(HostAllocation allocation);
   HostAllocation& allocation(std::uint32_t index) { return timeline_.allocations[index]; }
   std::uint32_t add_stream(HostStream stream);
+  HostStream& stream(std::uint32_t index) { return timeline_.streams[index]; }
   /// Ordinary host memory that a copy touches.
   HostSpan pageable(Address address, std::uint64_t size);
   /// For the next launch's buffers. It is 0 unless a capture or an explanation is wanted.

@@ -8,6 +8,7 @@
 #include "engine/analysis/launch_analysis.hpp"
 #include "engine/base/error.hpp"
 #include "engine/trace/recording.hpp"
+#include "runtime/core/graphs/capture.hpp"
 #include "runtime/core/memory/unwritten_output.hpp"
 #include "runtime/core/report/say.hpp"
 #include "runtime/host/forks.hpp"
@@ -29,6 +30,8 @@ void write_capture(Runtime& runtime, int status) {
   if (runtime.settings.capture.empty()) return;
   HostTimeline timeline = runtime.journal.timeline();
   timeline.devices.assign(runtime.settings.device_count, runtime.device());
+  timeline.ranges = runtime.ranges.all(runtime.sites, runtime.moment());
+  timeline.sources = runtime.sites.sources();
   timeline.modelled = runtime.device().simulated;
   timeline.checks = checks(runtime);
   timeline.exit_status = status;
@@ -48,6 +51,7 @@ void make_last_checks(Runtime& runtime, int status) {
   runtime.unwritten.settle_doubts();
   report_unwritten_uses(runtime);
   runtime.nans.at_exit();
+  if (status == 0) report_open_captures(runtime);
   for (const Streams::LastLaunch& launch : runtime.streams.unawaited_launches()) {
     if (status != 0 || runtime.sticky_error != Status::Success) break;
     runtime.report(

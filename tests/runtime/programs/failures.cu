@@ -148,7 +148,7 @@ void streams_and_events() {
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
   cudaStreamSynchronize(stream);  // failed-call: cudaErrorStreamCaptureUnsupported
   set<<<1, 64>>>(d_data);         // failed-call: cudaErrorStreamCaptureImplicit
-  cudaStreamEndCapture(stream, &graph);
+  cudaStreamEndCapture(stream, &graph);  // failed-call: cudaErrorStreamCaptureInvalidated
 
   cudaStreamDestroy(stream);
   cudaStreamDestroy(stream);          // failed-call: stream that was destroyed on line
