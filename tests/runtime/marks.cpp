@@ -22,11 +22,11 @@ std::map<int, Reported> marks_in(const std::filesystem::path& source) {
 
 }  // namespace
 
-void expect_just_its_marks(const std::string& name, const char* mode) {
+ProgramRun expect_just_its_marks(const std::string& name, const char* mode) {
   const std::filesystem::path source =
       test_data(name.find('/') == std::string::npos ? "runtime/programs/" + name : name);
-  const ProgramRun run = run_program({"WARPGLASS_DEVICE_COUNT=2", warpglass_program(), "exec", source, mode});
-  ASSERT_TRUE(run.has_report) << run.errors;
+  ProgramRun run = run_program({"WARPGLASS_DEVICE_COUNT=2", warpglass_program(), "exec", source, mode});
+  EXPECT_TRUE(run.has_report) << run.errors;
   EXPECT_EQ(run.status, 1);
   std::vector<Reported> found = run.findings;
   std::map<int, Reported> marks = marks_in(source);
@@ -40,6 +40,7 @@ void expect_just_its_marks(const std::string& name, const char* mode) {
         << name << ":" << each.lines.front() << ": " << each.kind << ": " << each.words;
   }
   for (const auto& [line, mark] : marks) ADD_FAILURE() << name << ":" << line << ": no " << mark.kind;
+  return run;
 }
 
 }  // namespace wg::test

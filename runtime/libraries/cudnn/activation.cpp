@@ -21,7 +21,7 @@ double slope(const Activation& activation, double x, double y) {
     case CUDNN_ACTIVATION_CLIPPED_RELU:
       return x > 0 && x <= activation.coefficient;
     case CUDNN_ACTIVATION_ELU:
-      return x >= 0 ? 1 : activation.coefficient * std::exp(x);
+      return y >= 0 ? 1 : y + activation.coefficient;
     case CUDNN_ACTIVATION_SWISH: {
       const double gate = sigmoid(activation.swish_beta * x);
       return gate * (1 + activation.swish_beta * x * (1 - gate));

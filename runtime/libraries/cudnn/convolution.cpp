@@ -28,7 +28,7 @@ cudnnStatus_t convolve(const char* name, Function* function, Pass pass, cudnnHan
     const Array first = job.reads(names[0], a_desc, a);
     const Array second = job.reads(names[1], b_desc, b);
     const Array result = job.writes(names[2], c_desc, c, alpha, beta);
-    descriptors.use_workspace(job, algorithm, workspace, bytes);
+    descriptors.prepare(job, algorithm, workspace, bytes);
     const auto compute = [=, layer = descriptors.layer()](const Arrays& arrays) {
       result.store(arrays, layer.compute(pass, first.load(arrays), second.load(arrays)));
     };
@@ -45,9 +45,12 @@ std::size_t workspace_limit(int preference, std::size_t bytes) {
 
 Sizes convolved_sizes(Call& call, cudnnConvolutionDescriptor_t desc, cudnnTensorDescriptor_t x,
                       cudnnFilterDescriptor_t w) {
-  return Layer::of(described(call, desc, "convolution descriptor"), described(call, x, "descriptor for the input"),
-                   described(call, w, "filter descriptor"))
-      .output.sizes;
+  const Convolution convolution = described(call, desc, "convolution descriptor");
+  const Layer layer =
+      Layer::of(convolution, described(call, x, "descriptor for the input"), described(call, w, "filter descriptor"));
+  if (const std::string problem = layer.groups_unlike(convolution); !problem.empty())
+    refuse(problem, Layer::kGroupsAdvice);
+  return layer.output.sizes;
 }
 
 }  // namespace
@@ -119,6 +122,7 @@ cudnnStatus_t cudnnConvolutionBackwardBias(cudnnHandle_t handle, const void* alp
     const Array d_output = job.reads("dy", dy_desc, dy);
     const Array d_bias = job.writes("db", db_desc, db, alpha, beta);
     require_same_type(d_output, d_bias);
+    if (d_bias.tensor.type == CUDNN_DATA_BFLOAT16) refuse("does not take bfloat16", "", CUDNN_STATUS_NOT_SUPPORTED);
     require_sizes(d_bias, per_channel(d_output.tensor), "A bias has one value for each channel.");
     const auto compute = [=](const Arrays& arrays) {
       const Values values = d_output.load(arrays);
@@ -154,7 +158,7 @@ cudnnStatus_t cudnnConvolutionBiasActivationForward(
     const Array added = of_z != 0 ? job.reads("z", z_desc, z) : output;
     require_alike({added, output});
     require_sizes(biases, per_channel(output.tensor), "A bias has one value for each channel.");
-    descriptors.use_workspace(job, algorithm, workspace, bytes);
+    descriptors.prepare(job, algorithm, workspace, bytes);
     const auto compute = [=, layer = descriptors.layer()](const Arrays& arrays) {
       Values values = layer.compute(Pass::Forward, input.load(arrays), filter.load(arrays));
       const Values zs = of_z != 0 ? added.load(arrays) : Values(values.size());

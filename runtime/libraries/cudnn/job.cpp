@@ -49,9 +49,9 @@ Array Job::add_blended(const std::string& name, const Tensor& tensor, void* data
   const double of_old = factor("beta", beta, tensor);
   // What a float makes of the first bytes of a double or an int that is 1.
   if (std::abs(of_new) < 0x1p-126 && (of_new != 0 || of_old == 0)) {
-    call.hint(fmt::format("reads alpha as {:g}, so it puts nothing of what it computes in {}", of_new, name),
-              fmt::format("For a tensor of {}, alpha and beta must be of type {}.", name_of(tensor.type),
-                          tensor.type == CUDNN_DATA_DOUBLE ? "double" : "float"));
+    doubts_.emplace(fmt::format("reads alpha as {:g}, so it puts nothing of what it computes in {}", of_new, name),
+                    fmt::format("For a tensor of {}, alpha and beta must be of type {}.", name_of(tensor.type),
+                                tensor.type == CUDNN_DATA_DOUBLE ? "double" : "float"));
   }
   return add_result(name, tensor, data, of_new, of_old);
 }

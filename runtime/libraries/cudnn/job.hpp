@@ -57,6 +57,7 @@ class Job {
   /// After `compute` come the function that is called and all of its arguments, for NVIDIA's library.
   template <class Function, class... Arguments>
   void submit(Compute compute, Function* function, Arguments... arguments) {
+    for (const auto& [message, advice] : doubts_) call.hint(message, advice);
     task_.compute = std::move(compute);
     if (call.has_nvidia()) task_.by_nvidia = nvidia_call(call, name_, function, lasting(arguments)...);
     call.submit(std::move(task_));
@@ -81,6 +82,7 @@ class Job {
   const char* name_;
   library::Task task_;
   std::map<const void*, std::shared_ptr<const void>> kept_;
+  std::map<std::string, std::string> doubts_;  ///< Hints and their advice, for a call that is not refused.
 };
 
 cudnnStatus_t run(const char* name, cudnnHandle_t handle, const std::function<void(Job&)>& body);

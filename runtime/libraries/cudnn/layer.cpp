@@ -5,6 +5,7 @@
 #include <cblas.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace wg::runtime::cudnn {
 namespace {
@@ -86,7 +87,7 @@ Layer Layer::of(const Convolution& convolution, const Tensor& input, const Filte
   window.sizes.assign(filter.sizes.begin() + 2, filter.sizes.end());
   Sizes output = window.output_of(input);
   output[1] = filter.sizes[0];
-  // cuDNN goes by the channels, whatever the descriptor's count of groups.
+  // When it computes, cuDNN goes by the channels and not by the descriptor's group count.
   if (input.channels() % filter.channels() != 0) {
     refuse(fmt::format("is given an input with {} channels, but a filter for {}", input.channels(), filter.channels()),
            "A filter's sizes are its output channels, its input channels, its height and its width.");
@@ -118,6 +119,12 @@ Values Layer::compute(Pass pass, const Values& first, const Values& second) cons
 
 double Layer::multiply_adds() const {
   return static_cast<double>(output.count()) * static_cast<double>(filter.count(1));
+}
+
+std::string Layer::groups_unlike(const Convolution& convolution) const {
+  if (std::cmp_equal(groups, convolution.groups)) return "";
+  return fmt::format("is given an input with {} channels and a filter for {}, but a group count of {}",
+                     input.channels(), filter.channels(), convolution.groups);
 }
 
 std::string Layer::text() const {

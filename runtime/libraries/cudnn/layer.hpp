@@ -12,6 +12,9 @@ enum class Pass : std::uint8_t { Forward, BackwardData, BackwardFilter };
 
 /// A convolution with its three tensors, whose sizes agree.
 struct Layer {
+  static constexpr const char* kGroupsAdvice =
+      "The filter's second size must be the input's channels divided by the group count.";
+
   Tensor input;
   Filter filter;
   Tensor output;
@@ -26,6 +29,8 @@ struct Layer {
   Values compute(Pass pass, const Values& first, const Values& second) const;
   double multiply_adds() const;
   std::string text() const;
+  /// Follows a call's name. Empty if the descriptor has the layer's number of groups.
+  std::string groups_unlike(const Convolution& convolution) const;
 };
 
 }  // namespace wg::runtime::cudnn

@@ -45,8 +45,11 @@ class PassOf {
                   fmt::format("cudnnGetConvolution{}Algorithm_v7 lists those that can be used.", kName), kind};
   }
 
-  void use_workspace(Job& job, Algorithm algorithm, void* data, std::size_t bytes) const {
+  /// Adds what the job needs besides its tensors.
+  void prepare(Job& job, Algorithm algorithm, void* data, std::size_t bytes) const {
     job.describe(layer_.text(), layer_.multiply_adds());
+    if (const std::string problem = layer_.groups_unlike(object_of(call_, desc_)); !problem.empty())
+      call_.hint(problem, Layer::kGroupsAdvice);
     const std::size_t needed = workspace(algorithm, FindingKind::FailedCall);
     if (needed == 0) return;
     if (data != nullptr && bytes >= needed) return job.uses_workspace(data, needed);

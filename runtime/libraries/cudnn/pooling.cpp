@@ -30,14 +30,7 @@ class Pool {
   Values forward(const Values& x) const {
     Values y(output_.count());
     for_windows([&](std::size_t to, std::span<const std::size_t> covered) {
-      y[to] = takes_largest() ? std::numeric_limits<float>::lowest() : 0;
-      for (const std::size_t from : covered) {
-        if (!takes_largest()) {
-          y[to] += x[from] / divisor(covered);
-        } else if (x[from] > y[to] || (std::isnan(x[from]) && pooling_.nans == CUDNN_PROPAGATE_NAN)) {
-          y[to] = x[from];
-        }
-      }
+      y[to] = takes_largest() ? largest(x, covered) : average(x, to, covered);
     });
     return y;
   }
@@ -47,18 +40,41 @@ class Pool {
     Values dx(input_.count());
     for_windows([&](std::size_t to, std::span<const std::size_t> covered) {
       if (takes_largest()) {
-        const auto largest = std::ranges::find_if(covered, [&](std::size_t from) { return x[from] == y[to]; });
-        if (largest != covered.end()) dx[*largest] += dy[to];
+        const auto first = std::ranges::find_if(covered, [&](std::size_t from) { return x[from] == y[to]; });
+        if (first != covered.end()) dx[*first] += dy[to];
       } else {
-        for (const std::size_t from : covered) dx[from] += dy[to] / divisor(covered);
+        const double share = dy[to] / divisor(to, covered);
+        for (const std::size_t from : covered) dx[from] += share;
       }
     });
     return dx;
   }
 
  private:
-  double divisor(std::span<const std::size_t> covered) const {
-    return static_cast<double>(pooling_.mode == CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING ? taps_ : covered.size());
+  double largest(const Values& x, std::span<const std::size_t> covered) const {
+    double result = std::numeric_limits<float>::lowest();
+    for (const std::size_t from : covered) {
+      if (x[from] > result || (std::isnan(x[from]) && pooling_.nans == CUDNN_PROPAGATE_NAN)) result = x[from];
+    }
+    return result;
+  }
+
+  double average(const Values& x, std::size_t element, std::span<const std::size_t> covered) const {
+    double sum = 0;
+    for (const std::size_t from : covered) sum += x[from];
+    return covered.empty() ? 0 : sum / divisor(element, covered);
+  }
+
+  /// Padding may count, but what is beyond it does not.
+  double divisor(std::size_t element, std::span<const std::size_t> covered) const {
+    if (pooling_.mode != CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING) return static_cast<double>(covered.size());
+    const Window& window = pooling_.window;
+    double taps = 1;
+    for (std::size_t nth = window.sizes.size(); nth-- > 0; element /= output_.sizes[nth + 2]) {
+      const auto start = static_cast<double>(element % output_.sizes[nth + 2] * window.strides[nth]);
+      taps *= std::min<double>(window.sizes[nth], input_.sizes[nth + 2] + 2.0 * window.pads[nth] - start);
+    }
+    return taps;
   }
 
   /// Visits each element of the output, with the elements of the input that its window covers.
@@ -85,7 +101,6 @@ class Pool {
   }
 
   Pooling pooling_;
-  std::size_t taps_ = pooling_.window.taps();
   Tensor input_, output_;
 };
 

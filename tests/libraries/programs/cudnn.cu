@@ -50,7 +50,7 @@ void convolution(const string& name, const Convolution& c, Scale<T> alpha = 1, S
   show(name + " dx", dx);
   OK(cudnnConvolutionBackwardFilter(handle, &alpha, x.desc, x, dy.desc, dy, conv, filter.algo, work, sizes[2], &beta, dw.desc, dw));
   show(name + " dw", dw);
-  OK(cudnnConvolutionBackwardBias(handle, &alpha, dy.desc, dy, &beta, bias.desc, bias));
+  OK(cudnnConvolutionBackwardBias(handle, &alpha, dy.desc, dy, &beta, bias.desc, bias));  // failed-call: bfloat16
   show(name + " db", bias);
   OK(cudnnDestroyConvolutionDescriptor(conv));
 }

@@ -95,12 +95,12 @@ void convolutions() {
   STATUS(FORWARD(x, w, same, thin));        // failed-call: gives 2 × 4 × 8 × 8
   STATUS(FORWARD(x, w, same, one_image));   // failed-call: gives 2 × 4 × 8 × 8
   STATUS(FORWARD(thin, w, same, y));        // failed-call: 3 channels.*4
-  STATUS(FORWARD(x, w, grouped, y));
+  STATUS(FORWARD(x, w, grouped, y));        // refused-call: group count of 2
   show("one group", y);
-  STATUS(FORWARD(x, half, same, y));
+  STATUS(FORWARD(x, half, same, y));        // refused-call: group count of 1
   show("two groups", y);
-  STATUS(cudnnGetConvolution2dForwardOutputDim(same, x.desc, half.desc, v, v + 1, v + 2, v + 3));
-  STATUS(cudnnGetConvolution2dForwardOutputDim(grouped, x.desc, w.desc, v, v + 1, v + 2, v + 3));
+  STATUS(cudnnGetConvolution2dForwardOutputDim(same, x.desc, half.desc, v, v + 1, v + 2, v + 3));  // failed-call: group count of 1
+  STATUS(cudnnGetConvolution2dForwardOutputDim(grouped, x.desc, w.desc, v, v + 1, v + 2, v + 3));  // failed-call: group count of 2
   STATUS(FORWARD(x, odd, grouped, thin));   // failed-call: 2 groups
   STATUS(FORWARD(x, w, same, wide));        // failed-call: data types
   STATUS(cudnnConvolutionForward(handle, &one, x.desc, x, w.desc, w, same, kImplicit, 0, 0, &zero, unset, y));      // failed-call: never set
