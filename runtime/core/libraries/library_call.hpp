@@ -85,6 +85,14 @@ class Call {
   std::uint64_t room_at(const void* pointer);
   /// Host code has been given a result there.
   void wrote_on_host(const void* pointer, std::uint64_t size);
+  /// Where the call puts a result in the host's memory. A wrong pointer fails with `status`.
+  template <class T>
+  T& result(T* pointer, int status) {
+    const void* place = static_cast<const void*>(pointer);
+    require_host_pointer(place, "its result", status);
+    wrote_on_host(place, sizeof(T));  // NOLINT(bugprone-sizeof-expression): a handle is a pointer.
+    return *pointer;
+  }
   /// As cudaMemcpy2D does, or with a stream cudaMemcpy2DAsync. A wrong one fails with `status`.
   void copy(const RowCopy& rows, std::optional<const void*> stream, int status);
   void wait_for_device();

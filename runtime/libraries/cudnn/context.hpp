@@ -110,9 +110,7 @@ auto described(Call& call, Handle handle, const std::string& name = "descriptor"
 /// Where a call puts a result in the host's memory.
 template <class T>
 T& out(Call& call, T* pointer) {
-  call.require_host_pointer(pointer, "its result", CUDNN_STATUS_BAD_PARAM);
-  call.wrote_on_host(pointer, sizeof(T));  // NOLINT(bugprone-sizeof-expression): a handle is a pointer.
-  return *pointer;
+  return call.result(pointer, CUDNN_STATUS_BAD_PARAM);
 }
 
 /// Gives the first `room` sizes, to an array or to a variable for each.

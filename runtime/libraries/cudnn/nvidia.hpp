@@ -24,7 +24,7 @@ Plain twin_of(Call& /*call*/, Plain value) {
 
 /// A call of NVIDIA's function of that name, to be made now or later. It has the same type as ours.
 template <class Function, class... Arguments>
-std::function<int()> nvidia_call(Call& call, const char* name, Function* /*ours*/, Arguments... arguments) {
+std::function<int()> nvidia_call(Call& call, const char* name, Function* /*ours*/, const Arguments&... arguments) {
   return [function = call.nvidia<Function>(name), twins = std::tuple(twin_of(call, arguments)...)] {
     const auto raw = [](const auto& twin) {
       if constexpr (requires { twin.get(); }) {

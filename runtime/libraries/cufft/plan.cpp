@@ -42,9 +42,7 @@ using Describe = std::function<Problem(Call&)>;
 
 template <class T>
 T& out(Call& call, T* pointer) {
-  call.require_host_pointer(pointer, "its result", CUFFT_INVALID_VALUE);
-  call.wrote_on_host(pointer, sizeof(T));
-  return *pointer;
+  return call.result(pointer, CUFFT_INVALID_VALUE);
 }
 
 Describe packed(const Sizes& n, cufftType type, int batch = 1) {

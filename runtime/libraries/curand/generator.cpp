@@ -40,9 +40,7 @@ constexpr library::Library kLibrary{"libcurand.so.10", name_status, CURAND_STATU
 
 template <class T>
 T* result(Call& call, T* pointer) {
-  call.require_host_pointer(pointer, "its result", CURAND_STATUS_NOT_INITIALIZED);
-  call.wrote_on_host(pointer, sizeof(T));  // NOLINT(bugprone-sizeof-expression): some results are pointers.
-  return pointer;
+  return &call.result(pointer, CURAND_STATUS_NOT_INITIALIZED);
 }
 
 curandStatus_t create(const char* name, curandGenerator_t* handle, curandRngType_t type, bool for_host) {

@@ -45,7 +45,7 @@ void require_whole_points(const Generator& generator, std::size_t count) {
 
 void fill(Call& call, const Generator& generator, Sequence::Step given, void* numbers, std::size_t count,
           std::uint32_t element_size) {
-  if (generator.for_host) call.require_host_pointer(numbers, "its numbers", CURAND_STATUS_LAUNCH_FAILURE);
+  if (generator.for_host) call.require_host_pointer(numbers, "its output", CURAND_STATUS_LAUNCH_FAILURE);
   const auto take_turn = [sequence = generator.sequence, step = generator.sequence->add(std::move(given))](void* to) {
     return sequence->take_turn(step, to);
   };
@@ -55,7 +55,7 @@ void fill(Call& call, const Generator& generator, Sequence::Step given, void* nu
   }
   const bool counts_bytes = call.room_at(numbers) == count;
   call.submit({.stream = generator.stream,
-               .operands = {{.name = "its numbers",
+               .operands = {{.name = "its output",
                              .pointer = numbers,
                              .element_size = element_size,
                              .use = Operand::Use::Writes,
