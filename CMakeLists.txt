@@ -48,6 +48,7 @@ if(WARPGLASS_PROCESSES AND LINUX)
 else()
   add_custom_target(warpglass_runtime)  # Only whole programs load these, and none can be built.
   add_custom_target(warpglass_libraries)
+  add_custom_target(warpglass_for_python)
 endif()
 foreach(folder gl interop app)
   add_subdirectory(${folder})

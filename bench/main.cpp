@@ -42,6 +42,7 @@ std::vector<Group> all_groups() {
   WG_BENCH("barely-used", barely_used);
   WG_BENCH("calls", many_calls);
   WG_BENCH("launches", tiny_launches);
+  WG_BENCH("numba", against_numba);
 
   // The window
   WG_BENCH("start", start_to_picture);

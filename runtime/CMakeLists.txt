@@ -12,13 +12,14 @@ add_subdirectory(cudart)
 add_subdirectory(driver)
 add_subdirectory(nvrtc)
 add_subdirectory(hooks)
+add_subdirectory(scripts)
 
 # What users' programs link to. It exports only CUDA's functions and the hooks, so that the engine's names never meet
 # a program's.
 # A program may call CUDA from its last destructor, so the library's own statics are never destroyed. The verdict
 # comes at exit, so dlclose leaves the library in place.
 add_library(warpglass_runtime SHARED)
-target_link_libraries(warpglass_runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,wg_runtime_cudart,wg_runtime_driver,wg_runtime_nvrtc,wg_runtime_hooks>)
+target_link_libraries(warpglass_runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,wg_runtime_cudart,wg_runtime_driver,wg_runtime_nvrtc,wg_runtime_hooks,wg_runtime_scripts>)
 target_link_options(warpglass_runtime PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--wrap=__cxa_atexit,--no-undefined,-z,nodelete)
 # One face calls another, and must reach ours even if the process has NVIDIA's too.

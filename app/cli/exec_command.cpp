@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/outputs.hpp"
+#include "app/cli/script.hpp"
 #include "app/project/program.hpp"
 #include "app/project/remote/remote_program.hpp"
 #include "engine/base/files.hpp"
@@ -52,7 +53,8 @@ class Exec final : public Subcommand {
     options.add_output("--report", report_, "Write launches and findings to this JSON file");
     options.add_output("--capture", capture_, "Write the whole run to this .wgc file, which the window opens");
     options.add("--send", sent_, "With --remote: another file or folder that the program reads");
-    options.add("FILE", nvcc_words_, "Source files and nvcc's flags. The program's own arguments follow --");
+    options.add("FILE", nvcc_words_,
+                "Source files and nvcc's flags, or one Python script. The program's own arguments follow --");
   }
 
   /// nvcc's flags have a grammar of their own, so the parser sees only ours.
@@ -85,24 +87,47 @@ class Exec final : public Subcommand {
     if (fast_ && !explained_.empty()) fail("--explain needs the counters that --fast leaves out");
     run::require_fit(run::coverage_named(check_, "--check"), target_, fast_, !explained_.empty());
     for (const std::string& element : explained_) run::parse_element(element);
+    return names_script(nvcc_words_) ? run_script() : build_and_run();
+  }
+
+ private:
+  Outputs outputs() const {
+    Outputs outputs;
+    outputs.add("--report", report_);
+    outputs.add("--capture", capture_);
+    return outputs;
+  }
+
+  int run_script() const {
+    if (as_written_)
+      fail("--as-written is for CUDA C++ files. A script's library chooses how its kernels are compiled");
+    const Script script = read_script_line(nvcc_words_);
+    const Outputs files = outputs();
+    files.spare_device(target_.device);
+    files.spare(script.file);
+    files.spare_program({}, arguments_);
+    return target_.remote ? run_on(*target_.remote) : run_with_settings(interpreter_for(script));
+  }
+
+  int build_and_run() const {
     compile::NvccLine line = compile::read_nvcc_line(nvcc_words_);
     if (line.inputs.empty()) fail("name the program's source files.\nSee `warpglass exec --help`.");
     if (line.goal != compile::NvccLine::Goal::Program || line.dry_run)
       fail("exec builds a whole program. For other steps use `warpglass nvcc`");
     if (optimized_ || as_written_) line.mode = as_written_ ? ptx::Mode::AsWritten : ptx::Mode::Optimized;
-    Outputs outputs;
-    outputs.add("--report", report_);
-    outputs.add("--capture", capture_);
-    outputs.add("-o", line.output);
-    outputs.spare_device(target_.device);
-    outputs.spare_program(line, arguments_);
+    Outputs files = outputs();
+    files.add("-o", line.output);
+    files.spare_device(target_.device);
+    files.spare_program(line, arguments_);
     if (target_.remote) return run_on(*target_.remote);
     line.hooks_host_code = !fast_ && target_.backend != run::Backend::Gpu;
     const TemporaryFolder folder;
     if (line.output.empty()) line.output = folder.path() / line.inputs.front().stem();
     print_error(compile::build(line));
+    return run_with_settings({.arguments = {to_utf8(fs::absolute(line.output))}});
+  }
 
-    wg::ProcessRequest program{.arguments = {to_utf8(fs::absolute(line.output))}};
+  int run_with_settings(wg::ProcessRequest program) const {
     program.arguments.insert(program.arguments.end(), arguments_.begin(), arguments_.end());
     const auto set = [&](const char* name, bool given, const std::string& value) {
       if (given) program.environment[name] = value;
@@ -124,7 +149,6 @@ class Exec final : public Subcommand {
     return run_program(program);
   }
 
- private:
   /// For the `exec` on another machine.
   std::vector<std::string> options_again() const {
     std::vector<std::string> words = nvcc_words_;

@@ -20,8 +20,11 @@ bool is_source_code(const std::filesystem::path& path) {
   return std::ranges::count(kSources, lower_case_extension(path)) != 0;
 }
 
+bool is_python_script(const std::filesystem::path& path) { return lower_case_extension(path) == ".py"; }
+
 void refuse_source(std::string_view option, const std::filesystem::path& path) {
-  if (is_source_code(path)) fail("{} takes the name of a file to write, and {} is source code", option, to_utf8(path));
+  if (is_source_code(path) || is_python_script(path))
+    fail("{} takes the name of a file to write, and {} is source code", option, to_utf8(path));
 }
 
 }  // namespace wg

@@ -14,7 +14,7 @@ endif()
 if(WARPGLASS_PROCESSES AND LINUX)
   list(APPEND unused programs/stand_in_toolkit_off.cpp)
 endif()
-wg_library(compile UNITY APART nvidia/nvcc.cpp WITHOUT ${unused} ${other_toolkit}
+wg_library(compile UNITY APART nvidia/nvcc.cpp script_code.cpp WITHOUT ${unused} ${other_toolkit}
            USES ptx LINKS ${CMAKE_DL_LIBS})
 target_link_libraries(wg_compile PRIVATE nlohmann_json::nlohmann_json)
 

@@ -29,14 +29,6 @@ void visit_named(Module& module, const Visit& visit) {
   }
 }
 
-void borrow_names(const ptx::Module& debug, ptx::Module& module) {
-  std::map<std::string, const ptx::SourceVariable*> known;
-  visit_named(debug, [&](const std::string& key, const ptx::Variable& variable) { known[key] = &variable.source; });
-  visit_named(module, [&](const std::string& key, ptx::Variable& variable) {
-    if (const auto found = known.find(key); found != known.end()) variable.source = *found->second;
-  });
-}
-
 ptx::Kernel kernel_of(const ptx::Module& module, const ptx::Function& function) {
   ptx::Kernel kernel{ptx::function_name(function.name), function.name};
   if (function.declared_at != ptx::kNoLine) kernel.declared_at = module.lines[function.declared_at];
@@ -80,6 +72,14 @@ void gather_sources(const std::vector<Unit>& units, ptx::Module& module, ptx::Pr
 }
 
 }  // namespace
+
+void borrow_names(const ptx::Module& debug, ptx::Module& module) {
+  std::map<std::string, const ptx::SourceVariable*> known;
+  visit_named(debug, [&](const std::string& key, const ptx::Variable& variable) { known[key] = &variable.source; });
+  visit_named(module, [&](const std::string& key, ptx::Variable& variable) {
+    if (const auto found = known.find(key); found != known.end()) variable.source = *found->second;
+  });
+}
 
 std::string Unit::shown_path(const fs::path& file) const {
   const fs::path own = path.lexically_normal();

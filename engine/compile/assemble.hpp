@@ -22,6 +22,12 @@ struct Unit {
   std::string shown_path(const std::filesystem::path& file) const;
 };
 
+/// What compile() makes a Program of. Throws CompileError.
+Unit compile_unit(const ptx::SourceFile& source, const Options& options, const Compiler& compiler);
+
+/// Gives variables and kernel parameters the names and types that they have in a debug build of the same source.
+void borrow_names(const ptx::Module& debug, ptx::Module& module);
+
 /// In the order of their lines, with those of the main file first.
 std::vector<ptx::Kernel> kernels_of(const ptx::Module& module, const std::string& main_file);
 

@@ -38,9 +38,7 @@ void keep_requested_name(ptx::Program& program, const std::string& requested) {
 
 }  // namespace
 
-std::shared_ptr<const ptx::Program> compile(const ptx::SourceFile& source, const Options& options,
-                                            const Compiler& compiler) {
-  if (is_ptx_file(to_path(source.path))) return load_ptx(source);
+Unit compile_unit(const ptx::SourceFile& source, const Options& options, const Compiler& compiler) {
   const ptx::SourceFile named{source.path.empty() ? "untitled.cu" : source.path, source.text};
   const Job job{std::filesystem::absolute(to_path(named.path)), source.text, sort_flags(options.flags), options};
   Task<std::string> debug;
@@ -49,8 +47,13 @@ std::shared_ptr<const ptx::Program> compile(const ptx::SourceFile& source, const
   }
   auto locals = Pool::shared().start([&] { return shared_as_locals(job, compiler); });
   std::string code = ptx_for(compiler, job, options.mode, named.path);
-  auto program =
-      assemble({{named, job.path, std::move(code), debug.valid() ? debug.get() : "", locals.get()}}, compiler);
+  return {named, job.path, std::move(code), debug.valid() ? debug.get() : "", locals.get()};
+}
+
+std::shared_ptr<const ptx::Program> compile(const ptx::SourceFile& source, const Options& options,
+                                            const Compiler& compiler) {
+  if (is_ptx_file(to_path(source.path))) return load_ptx(source);
+  auto program = assemble({compile_unit(source, options, compiler)}, compiler);
   for (const std::string& requested : options.instantiations) keep_requested_name(*program, requested);
   return program;
 }

@@ -10,6 +10,7 @@
 #include "engine/base/compression.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/compile/ptx_files/ptx_file.hpp"
+#include "engine/compile/script_code.hpp"
 #include "engine/ptx/link.hpp"
 
 namespace wg::compile {
@@ -195,6 +196,7 @@ std::vector<Unit> read_image(const void* image, const std::string& name, std::ui
 }
 
 std::shared_ptr<ptx::Program> program_of(const std::vector<Unit>& units) {
+  if (units.size() == 1 && is_script_code(units.front().ptx)) return read_script_code(units.front().ptx);
   if (std::ranges::none_of(units, [](const Unit& unit) { return unit.path.empty(); })) return assemble(units);
   std::vector<std::string> texts;
   for (const Unit& unit : units) {

@@ -57,7 +57,7 @@ std::vector<Buffer> named_buffers(Executor& executor, const ptx::Program& progra
   for (std::size_t n = 0; n < kernel.parameters.size() && n < launch.arguments.size(); ++n) {
     const ptx::Parameter& parameter = kernel.parameters[n];
     Address address = 0;
-    if (!parameter.is_pointer || launch.arguments[n].size() != sizeof address) continue;
+    if (!parameter.is_pointer || launch.arguments[n].size() < sizeof address) continue;
     std::memcpy(&address, launch.arguments[n].data(), sizeof address);
     take(address, parameter.name, parameter.type);
   }

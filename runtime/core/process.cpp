@@ -16,6 +16,7 @@
 #include "runtime/core/report/verdict.hpp"
 #include "runtime/host/forks.hpp"
 #include "runtime/host/process.hpp"
+#include "runtime/host/script_lines.hpp"
 
 namespace wg::runtime {
 namespace {
@@ -62,6 +63,7 @@ Status run_body(const CallBody& body, Runtime& runtime) {
 }
 
 Status run_locked(const ApiCall& call, const CallBody& body) {
+  const ScriptLine line;
   Runtime& runtime = the_runtime();
   const std::scoped_lock lock(runtime.mutex);
   runtime.begin_call(call, this_thread());
@@ -84,6 +86,7 @@ Status run_locked(const ApiCall& call, const CallBody& body) {
 
 /// Whether the fault was on a page that the runtime had closed, and may be tried again.
 bool catch_early_access(const MemoryFault& fault) {
+  const ScriptLine line;
   Runtime& runtime = the_runtime();
   const std::scoped_lock lock(runtime.mutex);
   const Allocation* allocation = runtime.allocations.find(page_of(fault.address));

@@ -58,6 +58,7 @@ struct ThreadState {
   CaptureMode capture_mode = CaptureMode::Global;
   std::map<int, std::shared_ptr<Stream>> own_streams;  ///< The per-thread default stream, by device.
   TypeNotes notes;
+  std::string script_launch;  ///< What a script says of the kernel that it is launching, as JSON.
   std::optional<std::set<CallSite>> timed_launches;  ///< Those since it last read a clock, if it has.
 };
 

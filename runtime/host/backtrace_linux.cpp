@@ -8,6 +8,7 @@
 #include "engine/compile/toolkit.hpp"
 #include "runtime/host/backtrace.hpp"
 #include "runtime/host/memory.hpp"
+#include "runtime/host/script_lines.hpp"
 
 namespace wg::runtime {
 namespace {
@@ -44,6 +45,7 @@ bool is_in_program(Address address) {
 }
 
 std::vector<Address> program_frames() {
+  if (is_script()) return {ScriptLine::current()};
   struct Walk {
     std::vector<Address> frames;
     unsigned depth = 0;

@@ -8,6 +8,7 @@
 #include "engine/compile/compile.hpp"
 #include "engine/compile/toolkit.hpp"
 #include "runtime/host/backtrace.hpp"
+#include "runtime/host/script_lines.hpp"
 
 namespace wg::runtime {
 namespace {
@@ -58,11 +59,28 @@ std::string_view argument_of(std::string_view text, unsigned nth) {
   return "";
 }
 
+/// "d_a" for the Python line `d_a = cuda.to_device(a)`. Empty unless the line assigns to one name.
+std::string_view target_of(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  const std::string_view target = line.substr(0, line.find_first_of(" =,([:"));
+  return line.substr(target.size()).starts_with(" = ") || line.substr(target.size()).starts_with('=') ? target : "";
+}
+
 }  // namespace
 
 void CallSites::add_source(const compile::Unit& unit) {
   units_.push_back({{unit.source.path}, unit.path});
   sources_.push_back(unit.source);
+}
+
+std::uint32_t CallSites::add_script_source(ptx::SourceFile source, const std::vector<std::uint32_t>& partial_reads) {
+  for (const std::uint32_t line : partial_reads) partial_reads_.push_back({source.path, line});
+  sources_.push_back(std::move(source));
+  return sources_.size() - 1;
+}
+
+bool CallSites::reads_only_part(CallSite site) {
+  return !partial_reads_.empty() && std::ranges::count(partial_reads_, line(site)) != 0;
 }
 
 CallSite CallSites::here(std::string_view function) { return at(program_frames(), function); }
@@ -87,6 +105,23 @@ ptx::SourceLine CallSites::in_users_terms(const ptx::SourceLine& line) {
   return {shown, line.line};
 }
 
+void CallSites::find_lines(const std::vector<Address>& frames) {
+  if (is_script()) {
+    for (const Address frame : frames) {
+      const auto [line, source] = script_frame_at(frame);
+      if (source < sources_.size()) frames_[frame] = {sources_[source].path, line};
+    }
+    return;
+  }
+  const auto found = lines_of_frames(frames);
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    ptx::SourceLine& innermost = frames_[frames[i]];
+    for (const ptx::SourceLine& line : found[i]) {
+      if (innermost.line == 0 && line.line != 0) innermost = in_users_terms(line);
+    }
+  }
+}
+
 void CallSites::resolve() {
   std::vector<Address> unknown;
   for (const auto& [stack, site] : sites_) {
@@ -94,13 +129,7 @@ void CallSites::resolve() {
       if (site >= lines_.size() && frames_.try_emplace(frame).second) unknown.push_back(frame);
     }
   }
-  const auto found = lines_of_frames(unknown);
-  for (std::size_t i = 0; i < unknown.size(); ++i) {
-    ptx::SourceLine& innermost = frames_[unknown[i]];
-    for (const ptx::SourceLine& line : found[i]) {
-      if (innermost.line == 0 && line.line != 0) innermost = in_users_terms(line);
-    }
-  }
+  find_lines(unknown);
   lines_.resize(sites_.size(), {sources_.empty() ? "" : sources_.front().path});
   for (const auto& [stack, site] : sites_) {
     const auto frame = std::ranges::find_if(stack, [&](Address each) { return frames_[each].line != 0; });
@@ -151,6 +180,7 @@ std::string CallSites::argument_text(CallSite site, std::string_view function, u
   std::string_view text = source->text;
   for (std::uint32_t skipped = 1; skipped < place.line; ++skipped) text.remove_prefix(text.find('\n') + 1);
   const std::string_view own_line = text.substr(0, text.find('\n'));
+  if (is_script()) return std::string(function.find("lloc") != std::string_view::npos ? target_of(own_line) : "");
   std::vector<std::size_t> calls;
   for (std::size_t at = own_line.find(function); at < own_line.size(); at = own_line.find(function, at + 1)) {
     if (own_line.find_first_not_of(' ', end_of_name(own_line, at)) == own_line.find_first_of("(<", at))

@@ -18,6 +18,9 @@ class CallSites {
  public:
   /// Tells how the user spells a file's path.
   void add_source(const compile::Unit& unit);
+  /// A file of a Python script. `partial_reads` are its lines whose copy from the device it uses only in slices.
+  /// Returns its number for a ScriptFrame.
+  std::uint32_t add_script_source(ptx::SourceFile source, const std::vector<std::uint32_t>& partial_reads);
   /// `function` is the runtime's, if the program is inside one.
   CallSite here(std::string_view function = {});
   /// For what program_frames() gave earlier.
@@ -33,6 +36,8 @@ class CallSites {
   std::string argument_text(CallSite site, std::string_view function, unsigned nth);
   /// Whether the sources have something like `float& name`.
   bool may_be_reference(std::string_view name) const;
+  /// Whether a script uses only slices of what it copies from the device there.
+  bool reads_only_part(CallSite site);
   const std::vector<ptx::SourceFile>& sources() const { return sources_; }
 
  private:
@@ -42,6 +47,7 @@ class CallSites {
   };
 
   void resolve();
+  void find_lines(const std::vector<Address>& frames);
   std::size_t place_on_line(CallSite site, std::string_view function) const;
   ptx::SourceLine in_users_terms(const ptx::SourceLine& line);
 
@@ -51,6 +57,7 @@ class CallSites {
   std::vector<Call> calls_;
   std::vector<ptx::SourceLine> lines_;  ///< Of the sites that are resolved, which are the earliest.
   std::map<Address, ptx::SourceLine> frames_;
+  std::vector<ptx::SourceLine> partial_reads_;
 };
 
 }  // namespace wg::runtime

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include <regex>
 #include <set>
 
 #include "tests/runtime/programs.hpp"
@@ -46,37 +45,6 @@ std::map<std::string, std::vector<fs::path>> all_programs() {
     by_target[text.substr(0, text.find_first_of(" \r\n"))].push_back(program);
   }
   return by_target;
-}
-
-bool is_as_expected(const Reported& found, const Reported& expected) {
-  return (found.kind == expected.kind || expected.kind == "hint") &&
-         std::ranges::count(expected.lines, found.lines.front()) != 0 &&
-         std::regex_search(found.words, std::regex(expected.words, std::regex::icase));
-}
-
-void judge(const fs::path& program, const ProgramRun& result) {
-  SCOPED_TRACE(program.string() + "\n" + result.errors);
-  const bool is_wrong = program.filename() == "wrong.cu";
-  const fs::path expectation = program.parent_path() / "expect.json";
-  ASSERT_TRUE(result.has_report);
-  ASSERT_TRUE(!is_wrong || fs::exists(expectation));
-  const std::vector<Reported> expected =
-      fs::exists(expectation) ? read_expectation(expectation) : std::vector<Reported>();
-  const bool is_hint = !expected.empty() && expected.front().kind == "hint";
-  if (is_wrong && !is_hint) {
-    EXPECT_EQ(result.status, 1);
-    EXPECT_TRUE(std::ranges::equal(result.findings, expected, is_as_expected)) << "found " << summary(result);
-    return;
-  }
-  EXPECT_EQ(result.status, 0);
-  EXPECT_EQ(summary(result), "");
-  if (is_hint) {
-    const auto is_the_hint = [&](const Reported& hint) { return is_as_expected(hint, expected.front()); };
-    EXPECT_EQ(std::ranges::any_of(result.hints, is_the_hint), is_wrong);
-  }
-  if (!is_wrong) {
-    EXPECT_EQ(result.output, read_file(program.parent_path() / "right.out"));
-  }
 }
 
 /// All that a run tells, but for times and the host's addresses.

@@ -32,4 +32,7 @@ std::string summary(const ProgramRun& run);
 /// Each finding that an expect.json asks for, with the lines on which it may be.
 std::vector<Reported> read_expectation(const std::filesystem::path& file);
 
+/// Holds the run of a `wrong` or a `right` program against the expect.json and right.out beside it.
+void judge(const std::filesystem::path& program, const ProgramRun& result);
+
 }  // namespace wg::test

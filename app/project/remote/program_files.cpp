@@ -127,6 +127,7 @@ void ProgramFiles::add_sources(const compile::Compiler& compiler) {
     absolute.push_back(is_a_path && !option.starts_with("--") ? option.substr(0, start) + to_utf8(path) : option);
   }
   const compile::NvccLine line = compile::read_nvcc_line(absolute);
+  if (!line.inputs.empty() && is_python_script(line.inputs.front())) return add_script(directory / line.inputs.front());
   if (!line.output.empty()) fail("-o does not go with another machine, since the program would only run there");
   for (const fs::path& input : line.inputs) {
     if (!is_compiled(input)) continue;
@@ -137,6 +138,17 @@ void ProgramFiles::add_sources(const compile::Compiler& compiler) {
     }
   }
   for (const fs::path& source : sources) add_file(source);
+}
+
+/// With the modules beside it that it may import: those whose names it has.
+void ProgramFiles::add_script(const fs::path& script) {
+  if (!sources.insert(script).second) return;
+  add_file(script);
+  for (const fs::directory_entry& entry : fs::directory_iterator(script.parent_path())) {
+    if (is_file(entry) && is_python_script(entry) &&
+        contents[script].find(to_utf8(entry.path().stem())) != std::string::npos)
+      add_script(entry);
+  }
 }
 
 void ProgramFiles::add_argument(const std::string& argument) {

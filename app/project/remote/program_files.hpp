@@ -39,6 +39,7 @@ class ProgramFiles {
   void add_file(const std::filesystem::path& file);
   void add_sent(const std::string& text);
   void add_sources(const compile::Compiler& compiler);
+  void add_script(const std::filesystem::path& script);
   void add_argument(const std::string& argument);
   void add_string(std::string_view text);
 

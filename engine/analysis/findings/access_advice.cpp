@@ -186,6 +186,38 @@ std::string bounds_advice(const LaunchContext& context, const Fault& fault, cons
   return fault.region->space == ptx::Space::Global ? past_global(context, fault, array) : "";
 }
 
+std::string index_advice(const LaunchContext& context, const Fault& fault) {
+  std::size_t axis = 0;
+  while (axis + 1 < fault.indices.size() && fault.indices[axis] < fault.extents[axis] &&
+         fault.indices[axis] >= -fault.extents[axis])
+    ++axis;
+  const std::int64_t index = fault.indices[axis];
+  const std::int64_t extent = fault.extents[axis];
+  const std::string limit = fmt::format("`{}.shape[{}]`", fault.text, axis);
+  if (index < 0) return fmt::format("A negative index counts from the end, but only down to minus {}.", limit);
+  const auto& parameters = context.kernel.parameters;
+  const bool is_argument = std::ranges::count(parameters, fault.text, &ptx::Parameter::name) != 0;
+  const auto block_size = static_cast<std::int64_t>(context.shape.block.count());
+  if (!is_argument && fault.example.block != 0 && index >= block_size && fault.extents.size() == 1 &&
+      fault.threads >= context.shape.block.count()) {
+    return fmt::format(
+        "If {} is shared memory, each block has its own: index it by `threadIdx`, not by the global index.",
+        fault.text);
+  }
+  if (extent == 0 && !is_argument && context.shape.shared_bytes == 0) {
+    return "A shared array of size 0 gets its size from the launch: set the fourth value in "
+           "`kernel[blocks, threads, stream, bytes]`, in bytes.";
+  }
+  const std::string rule = fault.extents.size() == 1 ? "The index" : fmt::format("The index on axis {}", axis);
+  if (!is_guarded(context, fault) && is_argument) {
+    const std::string name(1, static_cast<char>('i' + std::min<std::size_t>(axis, 3)));
+    return fmt::format("{} must be less than {}: guard with `if {} < {}.shape[{}]:`.", rule, extent, name, fault.text,
+                       axis);
+  }
+  return fmt::format("{} must be less than {}, which is {}{}.", rule, limit, extent,
+                     is_guarded(context, fault) ? ": check the conditions and loops that lead here" : "");
+}
+
 std::string alignment_advice(const LaunchContext& context, const Fault& fault, const ArrayName& array) {
   if (array.origin % fault.size != 0) {
     return fmt::format(

@@ -1,6 +1,6 @@
 #include "engine/analysis/findings/faults.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -58,6 +58,12 @@ std::string extent_of(const ArrayName& array, std::uint64_t elements) {
 }
 
 Words out_of_bounds(const LaunchContext& context, const Fault& fault) {
+  if (!fault.indices.empty()) {
+    return {FindingKind::OutOfBounds,
+            fmt::format("{} {}[{}], but {}", verb(fault.access), fault.text, fmt::join(fault.indices, ", "),
+                        shape_in_words(fault.text, fault.extents)),
+            index_advice(context, fault)};
+  }
   if (fault.space == ptx::Space::Global && fault.address < kNullPage)
     return null_pointer(context, fault, FindingKind::OutOfBounds);
   if (!fault.region) {
@@ -76,6 +82,11 @@ Words out_of_bounds(const LaunchContext& context, const Fault& fault) {
   const std::string_view it = array.name.find(' ') == std::string::npos ? std::string_view(array.name) : "it";
   std::string limit = fmt::format("{} has {}", it, extent_of(array, room / array.element_size));
   if (fault.address < region.base) limit = fmt::format("{} starts at {}", it, array.index_of(region.base));
+  if (array.axes.size() > 1) {
+    std::vector<std::int64_t> extents;
+    for (const ptx::Axis& axis : array.axes) extents.push_back(static_cast<std::int64_t>(axis.extent));
+    limit = shape_in_words(it, extents);
+  }
   return {FindingKind::OutOfBounds,
           fmt::format("{} {}, but {}", verb(fault.access), array.element(fault.address), limit),
           bounds_advice(context, fault, array)};
@@ -228,8 +239,9 @@ Words words_for(const LaunchContext& context, const Fault& fault) {
   return {};
 }
 
-/// A bad read gives 0. If that was a pointer, its use is no second mistake.
+/// A bad read gives 0. If that was a pointer, its use is no second mistake. Nor is the access after a bad index.
 bool follows_from(const Fault& fault, const Fault& earlier) {
+  if (!earlier.indices.empty() && fault.indices.empty() && fault.site.line == earlier.site.line) return true;
   const bool is_null =
       fault.kind == Fault::Kind::OutOfBounds && fault.space == ptx::Space::Global && fault.address < kNullPage;
   const bool is_bad_read = earlier.kind <= Fault::Kind::Misaligned && earlier.access == AccessKind::Load;
@@ -248,6 +260,7 @@ Finding describe(const LaunchContext& context, const Fault& fault) {
     if (fault.size != 0) finding.witnesses[0].address = fault.address;
   }
   if (fault.region) point_at(context, name_region(context, *fault.region, fault.size).name, fault.access, finding);
+  if (!fault.indices.empty()) point_at(context, fault.text, fault.access, finding);
   const auto relate = [&](const ptx::SourceLine& place) {
     if (place != finding.place && std::ranges::count(finding.related, place) == 0) finding.related.push_back(place);
   };

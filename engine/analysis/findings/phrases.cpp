@@ -1,11 +1,13 @@
 #include "engine/analysis/findings/phrases.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <numeric>
 #include <ranges>
 
 #include "engine/ptx/flow/local_arrays.hpp"
@@ -45,6 +47,33 @@ void name_variable(const ptx::SourceVariable& source, ArrayName& array) {
   std::erase(array.inner_extents, 0);
 }
 
+/// The axes of an array that is declared in the kernel, whose rows follow each other.
+std::vector<ptx::Axis> dense_axes(const std::vector<std::uint64_t>& extents, std::int64_t element_size) {
+  std::vector<ptx::Axis> axes(extents.size());
+  for (std::size_t axis = extents.size(); axis-- > 0; element_size *= static_cast<std::int64_t>(extents[axis]))
+    axes[axis] = {extents[axis], element_size};
+  return axes;
+}
+
+/// The indices that lead `offset` bytes from an array's first element. Only the axis with the longest stride can be
+/// exceeded, or have a negative one.
+std::vector<std::int64_t> indices_at(std::int64_t offset, const std::vector<ptx::Axis>& axes) {
+  const auto last = [&](std::size_t axis) { return static_cast<std::int64_t>(axes[axis].extent) - 1; };
+  std::vector<std::size_t> order(axes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t axis) { return -std::abs(axes[axis].stride); });
+  for (const std::size_t axis : order) offset -= std::min<std::int64_t>(axes[axis].stride, 0) * last(axis);
+  std::vector<std::int64_t> indices(axes.size());
+  for (const std::size_t axis : order) {
+    const std::int64_t step = std::abs(axes[axis].stride);
+    if (step == 0) continue;
+    const std::int64_t steps = offset >= 0 ? offset / step : (offset - step + 1) / step;
+    offset -= steps * step;
+    indices[axis] = axes[axis].stride < 0 ? last(axis) - steps : steps;
+  }
+  return indices;
+}
+
 /// Of the pointer parameters in [lowest, highest], the one nearest below `address`, or failing that nearest above.
 std::optional<ArrayName> pointer_between(const LaunchContext& context, Address lowest, Address highest,
                                          Address address) {
@@ -65,6 +94,8 @@ std::int64_t ArrayName::index_of(Address address) const {
 }
 
 std::string ArrayName::element(Address address) const {
+  if (!axes.empty())
+    return fmt::format("{}[{}]", name, fmt::join(indices_at(static_cast<std::int64_t>(address - origin), axes), ", "));
   const std::int64_t index = index_of(address);
   if (form == Form::Scalar && index == 0) return name;
   if (form != Form::Array) return fmt::format("element {} of {}", index, name);
@@ -95,6 +126,8 @@ ArrayName name_region(const LaunchContext& context, const Region& region, std::u
   } else if (const ptx::Variable* variable = find_variable(context.module(), region.name);
              variable && variable->source.type.size != 0) {
     name_variable(variable->source, array);
+    if (context.kernel.is_python && variable->size != 0)
+      array.axes = dense_axes(variable->source.extents, array.element_size);
   } else {
     array.name = ptx::variable_name(region.name);
   }
@@ -107,15 +140,21 @@ std::vector<ArrayName> name_pointers(const LaunchContext& context) {
   for (std::size_t nth = 0; nth < parameters.size() && nth < context.arguments.size(); ++nth) {
     Address pointer = 0;
     if (!parameters[nth].is_pointer || parameters[nth].name.empty()) continue;
-    if (context.arguments[nth].size() != sizeof pointer) continue;
+    if (context.arguments[nth].size() < sizeof pointer) continue;  // CuPy passes a struct that starts with it.
     std::memcpy(&pointer, context.arguments[nth].data(), sizeof pointer);
     pointers.push_back({parameters[nth].name, pointer, std::max(1U, parameters[nth].type.size)});
+    if (context.kernel.is_python) pointers.back().axes = parameters[nth].axes;
   }
   return pointers;
 }
 
 std::optional<ArrayName> name_pointer(const LaunchContext& context, Address address) {
   return pointer_between(context, address - std::min(address, kFarthestIndex), address, address);
+}
+
+std::string shape_in_words(std::string_view array, std::span<const std::int64_t> extents) {
+  if (extents.size() == 1) return fmt::format("{} has {}", array, counted(extents[0], "element"));
+  return fmt::format("{} has the shape ({})", array, fmt::join(extents, ", "));
 }
 
 std::string coordinates(Dim3 position) { return fmt::format("({},{},{})", position.x, position.y, position.z); }
@@ -170,7 +209,8 @@ void point_at(const LaunchContext& context, const std::string& name, AccessKind 
     return at < line.size() && (std::isalnum(static_cast<unsigned char>(line[at])) || line[at] == '_');
   };
   std::vector<std::size_t> uses;
-  for (std::size_t at = line.find(name); at < line.find("//"); at = line.find(name, at + 1)) {
+  for (std::size_t at = line.find(name); at < line.find(context.kernel.is_python ? "#" : "//");
+       at = line.find(name, at + 1)) {
     if (!is_word(at - 1) && !is_word(at + name.size())) uses.push_back(at);
   }
   if (const std::size_t assignment = line.rfind("] = "); uses.size() > 1 && assignment != std::string_view::npos) {

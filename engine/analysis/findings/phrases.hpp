@@ -24,6 +24,7 @@ struct ArrayName {
   std::uint32_t element_size = 1;
   Form form = Form::Array;
   std::vector<std::int64_t> inner_extents;  ///< {17} for tile[16][17].
+  std::vector<ptx::Axis> axes;              ///< Of an array in Python, whose elements are a[3, 7].
 
   std::int64_t index_of(Address address) const;
   /// "a[1000]", "tile[1][16]", "total", or "element 3 of an allocation".
@@ -35,6 +36,9 @@ ArrayName name_region(const LaunchContext& context, const Region& region, std::u
 std::vector<ArrayName> name_pointers(const LaunchContext& context);
 /// The pointer parameter that an address outside every allocation most likely came from.
 std::optional<ArrayName> name_pointer(const LaunchContext& context, Address address);
+
+/// "a has 1000 elements", or "a has the shape (4, 8)".
+std::string shape_in_words(std::string_view array, std::span<const std::int64_t> extents);
 
 /// "(3,0,0)"
 std::string coordinates(Dim3 position);

@@ -63,6 +63,7 @@ constexpr auto kRows = std::to_array<Row>({
     {.names = "call", .pipe = Pipe::Control, .has_result = true, .control = Control::Call},
     {.names = "nanosleep", .pipe = Pipe::Control, .polls = true},
     {.names = "pmevent setmaxnreg griddepcontrol", .pipe = Pipe::Control},
+    {.names = "index", .pipe = Pipe::Control},  // Our own: see engine/ptx/index_checks.hpp.
 
     // Among the lanes of a warp.
     computes("shfl", kMemory, Shuffle),

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/base/error.hpp"
+#include "engine/ptx/index_checks.hpp"
 #include "engine/ptx/instructions/table.hpp"
 #include "engine/ptx/parser/constants.hpp"
 #include "engine/ptx/parser/parser.hpp"
@@ -138,6 +139,7 @@ void Parser::read_instruction(const Token& first, const Token& opcode, std::opti
   const Control control = row != nullptr ? row->control : Control::Next;
   if (control == Control::Call) {
     read_call_operands(instruction);
+    recognize_index_check(module_, instruction);
   } else if (control == Control::Branch) {
     read_branch_label(instruction);
   } else if (control == Control::IndexedBranch) {

@@ -1,3 +1,4 @@
+#include "engine/ptx/index_checks.hpp"
 #include "engine/sim/ops/families.hpp"
 #include "engine/sim/ops/lanewise.hpp"
 
@@ -69,6 +70,44 @@ void decode_fence(Decoder& d) {
 /// A lane that sleeps in a loop is waiting for somebody.
 void sleep(Warp& warp, const Op&) { warp.loops.note_poll(0, 16); }
 
+void report_index(Warp& warp, const Op& op, LaneMask outside) {
+  const ptx::IndexCheck check = ptx::index_check_of(warp.block.code->module->instructions[op.site.instruction]);
+  Fault fault{.kind = Fault::Kind::OutOfBounds,
+              .site = warp.site_of(op),
+              .access = check.access == 'r'   ? AccessKind::Load
+                        : check.access == 'w' ? AccessKind::Store
+                                              : AccessKind::Atomic,
+              .space = ptx::Space::Generic,
+              .text = check.array};
+  for (std::size_t nth = 0; nth < op.sources.size(); ++nth) {
+    (nth < check.indices ? fault.indices : fault.extents)
+        .push_back(static_cast<s64>(warp.get(op.sources[nth], *Lanes{outside})));
+  }
+  warp.report(std::move(fault), outside);
+}
+
+/// As in Python, -1 is the last element.
+void check_indices(Warp& warp, const Op& op) {
+  LaneMask outside = 0;
+  for (std::size_t axis = 0; axis < op.modifiers.variant; ++axis) {
+    const u64* index = warp.lanes<u64>(op.sources[axis].slot);
+    const u64* extent = warp.lanes<u64>(op.sources[op.modifiers.variant + axis].slot);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      outside |= LaneMask{index[lane] + extent[lane] >= 2 * extent[lane]} << lane;
+  }
+  if ((outside & warp.active) != 0) report_index(warp, op, outside & warp.active);
+}
+
+void decode_index_check(Decoder& d) {
+  const std::size_t indices = ptx::index_check_of(d.instruction()).indices;
+  if (indices == 0) throw Unsupported{};
+  std::vector<Value> sources;
+  for (std::size_t nth = 0; nth < d.operand_count(); ++nth) sources.push_back(d.source(nth, ptx::Type::S64));
+  Op& op = d.emit(check_indices, {}, std::move(sources), Flow::Own);
+  op.modifiers.variant = indices;
+  op.pure = false;
+}
+
 void decode_hint(Decoder&) {}
 
 constexpr auto kRows = std::to_array<Row>({
@@ -84,6 +123,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"membar", decode_fence},
     {"fence", decode_fence},
     {"nanosleep", [](Decoder& d) { d.emit(sleep, {}, {}, Flow::Own).pure = false; }},
+    {"index", decode_index_check},
     {"prefetch", decode_hint},
     {"prefetchu", decode_hint},
     {"pmevent", decode_hint},

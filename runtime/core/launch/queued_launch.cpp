@@ -6,6 +6,7 @@
 #include "engine/analysis/findings/phrases.hpp"
 #include "engine/base/error.hpp"
 #include "engine/run/record.hpp"
+#include "runtime/core/launch/script_launch.hpp"
 #include "runtime/core/memory/memory_calls.hpp"
 #include "runtime/core/ordering/host_races.hpp"
 #include "runtime/core/report/verdict.hpp"
@@ -30,7 +31,12 @@ Status error_of(Fault::Kind kind) {
 class QueuedLaunch {
  public:
   QueuedLaunch(Runtime& runtime, const KernelEntry& kernel, Launch launch, int device)
-      : runtime_(runtime), kernel_(kernel), launch_(std::move(launch)), site_(runtime.call_site()), device_(device) {}
+      : runtime_(runtime),
+        kernel_(kernel),
+        launch_(std::move(launch)),
+        site_(runtime.call_site()),
+        device_(device),
+        scripts_kernel_(kernel_as_launched(runtime, *kernel.kernel, launch_)) {}
 
   double operator()(const StreamOrder& order, std::size_t event) const {
     std::vector<Launch> children;
@@ -84,6 +90,8 @@ class QueuedLaunch {
     analysis::LaunchFootprint footprint;
     run::RecordOptions options = options_for_run();
     options.children = &children;
+    if (scripts_kernel_ && &launch == &launch_) options.kernel = scripts_kernel_.get();
+    if (scripts_kernel_) runtime_.journal.dialects.choose(scripts_kernel_->dialect);
     if (options.coverage == Coverage::Sample && runtime_.repeats.is_repeat(launch, order.stream))
       options.coverage = Coverage::None;
     options.tries_debug_build = kernel_.grids_run++ < 2;  // A loop of launches should not pay for it each time.
@@ -105,6 +113,7 @@ class QueuedLaunch {
     if (simulated) runtime_.slow_run_notice.end();
     runtime_.printed += capture.printed;
 
+    if (scripts_kernel_) mute_library_code(runtime_, site_, capture, faults);
     for (Finding& finding : capture.findings) add_host_side(finding, faults);
     for (const Finding& finding : capture.findings) runtime_.journal.report(finding, capture.program->sources);
     for (const Finding& hint : capture.hints) runtime_.journal.hint(hint, program->sources);
@@ -226,6 +235,7 @@ class QueuedLaunch {
   Launch launch_;
   CallSite site_;
   int device_;
+  std::shared_ptr<const ptx::Kernel> scripts_kernel_;
 };
 
 }  // namespace

@@ -80,11 +80,17 @@ bool could_be_read_unseen(const Allocation& source) {
   return type.scalar == ptx::Type::None || type.components != 1 || type.name == "char";
 }
 
+/// A script that takes a slice may know what was written. Not if that is nothing, or one element for each thread.
+bool is_sliced_away(Runtime& runtime, const Gaps& gaps, const Allocation& source, CallSite site) {
+  const std::uint64_t written = source.size / gaps.element - gaps.count;
+  return source.last_launch && written != source.last_launch->threads && runtime.sites.reads_only_part(site);
+}
+
 void follow_download(Runtime& runtime, const Copy& copy, const Allocation& source, const std::string& call,
                      CallSite site) {
   if (source.pitched && copy.extent.width > source.row_bytes) return;  // Padding goes along.
   Gaps gaps = find_gaps(runtime, copy, source);
-  if (gaps.count == 0) return;
+  if (gaps.count == 0 || is_sliced_away(runtime, gaps, source, site)) return;
   Finding finding = describe_gaps(runtime, gaps, source, call, site);
   if (!is_host_code_seen()) return runtime.journal.report(finding);
   const ByteRange target{copy.to.address, copy.to.address + copy.extent.reach(copy.to)};

@@ -8,8 +8,17 @@
 #include "runtime/core/report/say.hpp"
 #include "runtime/host/forks.hpp"
 #include "runtime/host/memory.hpp"
+#include "runtime/host/script_lines.hpp"
 
 namespace wg::runtime {
+namespace {
+
+/// Such as what a library's finalizer does as the interpreter exits.
+bool is_outside_script(const Finding& finding) {
+  return is_script() && finding.place.line == 0 && finding.kind != FindingKind::ProgramFailed;
+}
+
+}  // namespace
 
 std::size_t Journal::add_event(HostEvent event, CallSite site) {
   if (timeline_.events.size() == HostTimeline::kMaxEvents) {
@@ -66,6 +75,12 @@ void Journal::add_launch(const std::shared_ptr<const Capture>& capture, std::siz
     if (buffer.before) snapshot_bytes_ += buffer.region.size * (buffer.after == buffer.before ? 1 : 2);
   }
   event(number).capture = capture;
+  if (!dialects.is_chosen()) return;
+  auto reworded = std::make_shared<Capture>(*capture);
+  for (std::vector<Finding>* findings : {&reworded->findings, &reworded->hints}) {
+    for (Finding& finding : *findings) finding = dialects.reword(std::move(finding));
+  }
+  event(number).capture = std::move(reworded);
 }
 
 Journal::Likeness Journal::likeness_of(const Finding& finding) {
@@ -84,22 +99,34 @@ bool Journal::add_finding(const Finding& finding) {
 }
 
 void Journal::report(const Finding& finding, const std::vector<ptx::SourceFile>& sources) {
-  if (!add_finding(finding)) return;
-  say("{}", analysis::format_finding(finding, sources));
+  if (is_outside_script(finding)) return;
+  if (!is_script() || finding.kind != FindingKind::FailedCall) return tell(dialects.reword(finding), sources);
+  std::erase_if(failed_calls_, [&](const Finding& earlier) { return earlier.place == finding.place; });
+  failed_calls_.push_back(dialects.reword(finding));
+}
+
+void Journal::report_failed_call(const ptx::SourceLine& place) {
+  const auto found = std::ranges::find(failed_calls_, place, &Finding::place);
+  if (found != failed_calls_.end()) tell(*found, sites_.sources());
+}
+
+void Journal::tell(const Finding& finding, const std::vector<ptx::SourceFile>& sources) {
+  if (add_finding(finding)) say("{}", analysis::format_finding(finding, sources));
 }
 
 void Journal::tell_early(const Finding& finding, const std::vector<ptx::SourceFile>& sources) const {
-  if (!seen_.contains(likeness_of(finding))) say("{}", analysis::format_finding(finding, sources));
+  if (!seen_.contains(likeness_of(finding))) say("{}", analysis::format_finding(dialects.reword(finding), sources));
 }
 
 void Journal::hint(const Finding& hint, const std::vector<ptx::SourceFile>& sources) {
+  if (is_outside_script(hint)) return;
   if (!is_new(hint)) {
     const auto known = std::ranges::find_if(
         timeline_.hints, [&](const Finding& other) { return other.kind == hint.kind && other.place == hint.place; });
     if (known != timeline_.hints.end()) known->cost += hint.cost;
     return;
   }
-  timeline_.hints.push_back(hint);
+  timeline_.hints.push_back(dialects.reword(hint));
   for (const ptx::SourceFile& source : sources) {
     if (std::ranges::count(hinted_sources_, source.path, &ptx::SourceFile::path) == 0)
       hinted_sources_.push_back(source);
@@ -111,7 +138,7 @@ void Journal::hint_at_launch(const Finding& late, const std::vector<ptx::SourceF
   std::shared_ptr<const Capture>& capture = event(number).capture;
   if (!capture) return;
   auto hinted = std::make_shared<Capture>(*capture);
-  hinted->hints.insert(hinted->hints.begin(), late);
+  hinted->hints.insert(hinted->hints.begin(), dialects.reword(late));
   capture = std::move(hinted);
 }
 
@@ -120,7 +147,8 @@ bool Journal::sum_up() {
   for (const Finding& hint : timeline_.hints) {
     report_.add_hint(hint);
     // These explain a wrong answer, or a failure on a real card, so they are not kept back with the advice.
-    if (settings_.hints || hint.kind == FindingKind::FirstNan || hint.kind == FindingKind::NewerTarget)
+    using enum FindingKind;
+    if (settings_.hints || hint.kind == FirstNan || hint.kind == NewerTarget || hint.kind == ArgumentType)
       say("hint: {}", analysis::format_finding(hint, hinted_sources_));
   }
   const bool explained = is_forked_child() || explanations_.tell(report_);

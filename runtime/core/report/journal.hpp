@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <tuple>
@@ -11,6 +12,7 @@
 #include "engine/run/left_out.hpp"
 #include "engine/run/report.hpp"
 #include "engine/trace/host_timeline.hpp"
+#include "runtime/core/report/dialects.hpp"
 #include "runtime/core/report/explanations.hpp"
 #include "runtime/core/report/kernel_table.hpp"
 #include "runtime/core/settings.hpp"
@@ -47,6 +49,9 @@ class Journal {
   /// Adds it, and prints it at once.
   void report(const Finding& finding, const std::vector<ptx::SourceFile>& sources);
   void report(const Finding& finding) { report(finding, sites_.sources()); }
+  /// In a script a failed call raises an exception, which it or its library may expect. So that is reported only here,
+  /// if the script has ended with an exception from that line.
+  void report_failed_call(const ptx::SourceLine& place);
   /// Prints one of a launch that is still running, unless its line has had one of its kind.
   void tell_early(const Finding& finding, const std::vector<ptx::SourceFile>& sources) const;
   /// One that its line has already only adds to that one's cost.
@@ -62,8 +67,11 @@ class Journal {
   /// With all its source lines and names filled in, which takes a moment.
   HostTimeline timeline();
 
+  Dialects dialects;
+
  private:
   using Likeness = std::tuple<FindingKind, std::string, std::uint32_t, std::uint32_t>;
+  void tell(const Finding& finding, const std::vector<ptx::SourceFile>& sources);
   static Likeness likeness_of(const Finding& finding);
   bool is_new(const Finding& finding) { return seen_.insert(likeness_of(finding)).second; }
 
@@ -81,6 +89,7 @@ class Journal {
   std::size_t launches_ = 0;
   std::uint64_t snapshot_bytes_ = 0;
   std::set<Likeness> seen_;
+  std::vector<Finding> failed_calls_;  ///< Of a script: the last on each line.
 };
 
 }  // namespace wg::runtime

@@ -12,6 +12,7 @@
 #include "runtime/core/memory/unwritten_output.hpp"
 #include "runtime/core/report/say.hpp"
 #include "runtime/host/forks.hpp"
+#include "runtime/host/script_lines.hpp"
 
 namespace wg::runtime {
 namespace {
@@ -53,7 +54,8 @@ void make_last_checks(Runtime& runtime, int status) {
   runtime.nans.at_exit();
   if (status == 0) report_open_captures(runtime);
   for (const Streams::LastLaunch& launch : runtime.streams.unawaited_launches()) {
-    if (status != 0 || runtime.sticky_error != Status::Success) break;
+    // A Python library waits for the device as it frees its memory.
+    if (status != 0 || runtime.sticky_error != Status::Success || is_script()) break;
     runtime.report(
         launch.site, FindingKind::UnsynchronizedExit,
         fmt::format("the program ends without waiting for {}", launch.kernel),

@@ -1,0 +1,10 @@
+import cupy as cp
+
+difference = cp.ElementwiseKernel(
+    "raw float32 x, int32 n",
+    "float32 step",
+    "step = x[i + 1] - x[i]",
+    "difference",
+)
+x = cp.arange(6, dtype=cp.float32)
+print(difference(x, 6, size=6).get())
