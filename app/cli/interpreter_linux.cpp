@@ -32,6 +32,7 @@ fs::path folder_of_libraries() {
 ProcessRequest interpreter_for(const Script& script) {
   ProcessRequest request{.arguments = {to_utf8(find_interpreter()), to_utf8(data_directory() / "python/run_script.py"),
                                        to_utf8(folder_of_libraries())}};
+  request.environment["WARPGLASS_PROGRAM"] = to_utf8(program_path());
   for (const std::string& folder : script.import_folders) request.arguments.push_back("-I" + folder);
   request.arguments.push_back(to_utf8(script.file));
   return request;

@@ -2,9 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <ranges>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "app/cli/command.hpp"
@@ -31,6 +36,19 @@ class FoldersCommand final : public Subcommand {
   }
 };
 
+/// That of a script's array, if it fills its buffer row by row.
+std::optional<std::vector<std::uint64_t>> dense_shape(const ptx::Parameter& parameter, const Buffer& buffer) {
+  if (parameter.axes.empty() || buffer.type.scalar == ptx::Type::None || buffer.type.components != 1) return {};
+  std::vector<std::uint64_t> shape;
+  std::uint64_t bytes = buffer.type.size;
+  for (const ptx::Axis& axis : std::views::reverse(parameter.axes)) {
+    if (axis.extent != 1 && std::cmp_not_equal(axis.stride, bytes)) return {};
+    bytes *= axis.extent;
+    shape.insert(shape.begin(), axis.extent);
+  }
+  return bytes == buffer.after->size() ? std::optional(shape) : std::nullopt;
+}
+
 class BuffersCommand final : public Subcommand {
  public:
   void declare(Options& options) override {
@@ -55,9 +73,16 @@ class BuffersCommand final : public Subcommand {
     std::vector<std::string> names;
     std::vector<std::string> files;
     for (const Buffer& buffer : launch.buffers) {
-      if (!buffer.after) continue;
+      const auto parameter = std::ranges::find(launch.kernel.parameters, buffer.name, &ptx::Parameter::name);
+      const bool is_argument = parameter != launch.kernel.parameters.end();
+      // A library's headers bring many variables that no kernel touches.
+      if (!buffer.after || (!is_argument && buffer.after == buffer.before)) continue;
       const std::filesystem::path file = folder_ / fmt::format("{}-{}.npy", rows_.size(), names.size());
-      write_npy(file, buffer.type, *buffer.after);
+      if (const auto shape = is_argument ? dense_shape(*parameter, buffer) : std::nullopt) {
+        write_npy(file, buffer.type.scalar, *shape, *buffer.after);
+      } else {
+        write_npy(file, buffer.type, *buffer.after);
+      }
       names.push_back(buffer.name);
       files.push_back(to_utf8(file));
     }

@@ -8,8 +8,19 @@ from warpglass.download import install
 from warpglass.magic import load_if_in_ipython, load_ipython_extension
 from warpglass.program import Error
 from warpglass.runs import Finding, Launch, Run
-from warpglass.watching import watch
+from warpglass.watching import activate, watch
 
-__all__ = ["Error", "Finding", "Launch", "Run", "install", "launch", "load_ipython_extension", "run_program", "watch"]
+__all__ = [
+    "Error",
+    "Finding",
+    "Launch",
+    "Run",
+    "activate",
+    "install",
+    "launch",
+    "load_ipython_extension",
+    "run_program",
+    "watch",
+]
 
 load_if_in_ipython()

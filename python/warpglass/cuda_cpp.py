@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -138,10 +139,17 @@ def launch(
     return run_kernel(source, {str(index): value for index, value in enumerate(arguments)} | named, [*words, *options])
 
 
+def _without_findings(errors: str, record: Record) -> str:
+    """The program shares its standard error with the runtime, whose findings the run shows by itself."""
+    for finding in record.findings:
+        errors = re.sub(rf"(?m)^.*: {re.escape(finding.message)}\n(?:(?: |\d+ \|).*\n)*", "", errors)
+    return re.sub(r"(?m)^warpglass: \d+ findings?\n", "", errors)
+
+
 def run_program(source: Source, *arguments: str, options: Sequence[str] = ()) -> Run:
     """Builds and runs a whole program, as `warpglass exec` does. `options` are that command's, or nvcc's."""
     record = Record()
     record.output, errors = _call("exec", source, "program.cu", ["--quiet", *options, "--", *arguments], record)
-    record.output += errors
+    record.output += _without_findings(errors, record)
     watching.add(record)
     return Run(record)

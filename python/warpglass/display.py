@@ -18,6 +18,18 @@ from warpglass import program
 _WIDTH, _HEIGHT = 1100, 620
 
 
+def running_shell() -> Any:
+    """IPython's, or None."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def name_of(file: str) -> str:
+    """A cell's made-up file becomes "In[5]"."""
+    shell = running_shell()
+    cell = shell.compile.format_code_name(file) if shell else None
+    return str(cell[1]) if cell else file
+
+
 def _base64(path: Path) -> str:
     return base64.b64encode(path.read_bytes()).decode()
 
@@ -33,8 +45,7 @@ class _Build:
 
     def must_be_carried(self) -> bool:
         """It is large, so the first output carries it for all. That cell does so again each time it runs."""
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-        request = getattr(shell, "parent_header", None) or {}
+        request = getattr(running_shell(), "parent_header", None) or {}
         cell = request.get("metadata", {}).get("cellId")
         if not cell:  # Only the editors that name their cells are known to show all outputs in one page.
             return True
@@ -51,7 +62,7 @@ def _build_in(data: Path) -> _Build | None:
     if not (web / "notebook").is_dir():
         return None
     app = [web / "notebook/frame.html", web / "engine-asyncify.bin", *sorted(web.glob("fonts/*"))]
-    own = [*sorted(data.glob("devices/*")), *sorted(data.glob("shaders/*")), data / "kernels/glossary.toml"]
+    own = [*sorted(data.glob("devices/*.toml")), *sorted(data.glob("shaders/*")), data / "kernels/glossary.toml"]
     files = json.dumps(
         {path.relative_to(web).as_posix(): _base64(path) for path in app}
         | {f"/share/warpglass/{path.relative_to(data).as_posix()}": _base64(path) for path in own}
@@ -62,8 +73,8 @@ def _build_in(data: Path) -> _Build | None:
 
 def _still(capture: Path, select: str) -> str:
     picture = capture.with_suffix(".png")
-    size = f"{_WIDTH}x{_HEIGHT}"
-    program.call(["render", capture, "--view=window", f"--size={size}", f"--show={select}", "-o", picture])
+    options = ["--view=window", f"--size={_WIDTH}x{_HEIGHT}", *([f"--show={select}"] if select else [])]
+    program.call(["render", capture, *options, "-o", picture])
     return _base64(picture)
 
 

@@ -2,10 +2,9 @@
 
 import argparse
 import shlex
-import sys
 from typing import Any, NoReturn
 
-from warpglass import cuda_cpp
+from warpglass import cuda_cpp, display
 from warpglass.program import Error
 
 
@@ -66,5 +65,5 @@ def load_ipython_extension(shell: Any) -> None:
 
 
 def load_if_in_ipython() -> None:
-    if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
+    if shell := display.running_shell():
         load_ipython_extension(shell)

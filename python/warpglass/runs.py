@@ -101,7 +101,10 @@ class Record:
 def _finding(fields: Mapping[str, Any], shown_as: Mapping[str, str]) -> Finding:
     places = [(each["file"], each["line"]) for each in (fields, *fields["related"])]
     (file, line), *related = [(shown_as.get(file, file), line) for file, line in places]
-    lines = [(f"{file}:{line}: " if file else "") + f"{fields['kind'].replace('-', ' ')}: {fields['message']}"]
+    lines = [
+        (f"{display.name_of(file)}:{line}: " if file else "")
+        + f"{fields['kind'].replace('-', ' ')}: {fields['message']}"
+    ]
     for path, number in dict.fromkeys(places):
         linecache.checkcache(path)
         if code := linecache.getline(path, number).rstrip():

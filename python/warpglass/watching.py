@@ -4,8 +4,8 @@ import contextlib
 import ctypes
 import functools
 import os
-import sys
 from collections.abc import Iterator
+from typing import Any
 
 from warpglass import program
 from warpglass.runs import Record, Run
@@ -14,23 +14,29 @@ _open: list[Run] = []
 
 
 @functools.cache
-def _runtime() -> ctypes.CDLL:
-    """From now on, this process's CUDA libraries use the simulator."""
+def _function(name: str) -> Any:
+    """From the first call on, this process's CUDA libraries use the simulator."""
     from warpglass import front_ends
+    from warpglass.front_ends import bridge
 
-    if sys.platform != "linux":
-        raise program.Error("warpglass.watch() needs Linux. On this system, use launch() by itself.")
-    folder = program.folder("libraries")
-    runtime = ctypes.CDLL(str(folder / "libwarpglass_runtime.so"))
-    runtime.warpglassBeginPeriod.restype = None
-    runtime.warpglassEndPeriod.restype = ctypes.c_char_p
-    front_ends.activate(folder)
-    return runtime
+    try:
+        front_ends.activate(program.folder("libraries"))
+    except bridge.UnsupportedError as error:
+        raise program.Error(str(error)) from None
+    function = bridge.runtime()[f"__warpglass{name}"]
+    function.restype = ctypes.c_char_p if name == "EndPeriod" else None
+    return function
+
+
+def _begin_period() -> None:
+    from warpglass.front_ends import sources
+
+    _function("BeginPeriod")(ctypes.c_bool(sources.script() is not None))
 
 
 def _end_period() -> None:
     record = Record()
-    problem = _runtime().warpglassEndPeriod(os.fsencode(record.report), os.fsencode(record.capture))
+    problem = _function("EndPeriod")(os.fsencode(record.report), os.fsencode(record.capture))
     if record.report.exists():
         record.read()
         if record.launches or record.findings or record.hints:
@@ -46,7 +52,7 @@ def _catch_up() -> None:
         if _open:
             _end_period()
     finally:
-        _runtime().warpglassBeginPeriod()
+        _begin_period()
 
 
 def add(record: Record) -> None:
@@ -76,4 +82,13 @@ def watch() -> Iterator[Run]:
         finally:
             _open.remove(run)
             if _open:
-                _runtime().warpglassBeginPeriod()
+                _begin_period()
+
+
+def activate() -> None:
+    """Sends this process's kernels to the simulator from now on, as the first `watch` does.
+
+    Call it before a library first uses its device, if that comes before any `watch`.
+    """
+    with watch():
+        pass

@@ -12,6 +12,7 @@
 #include "engine/compile/toolkit.hpp"
 #include "runtime/core/memory/unwritten_output.hpp"
 #include "runtime/core/report/crashes.hpp"
+#include "runtime/core/report/period.hpp"
 #include "runtime/core/report/say.hpp"
 #include "runtime/core/report/verdict.hpp"
 #include "runtime/host/forks.hpp"
@@ -27,7 +28,12 @@ constexpr double kPatienceSeconds = 2;
 /// The process that made the latest call. A child of fork inherits its parent's.
 std::atomic<int> last_caller;
 
-[[noreturn]] void give_up(Runtime& runtime, std::string_view why) {
+/// It returns only in a watched process.
+Status give_up(Runtime& runtime, std::string_view why) {
+  if (is_watched()) {
+    note_problem(why);
+    return Status::NotSupported;
+  }
   const ptx::SourceLine place = runtime.sites.line(runtime.sites.here());
   std::fflush(stdout);
   say("warpglass: {}{}\n", place.line != 0 ? fmt::format("{}:{}: ", place.file, place.line) : "", why);
@@ -54,6 +60,8 @@ Status run_body(const CallBody& body, Runtime& runtime) {
   try {
     body(runtime);
     return Status::Success;
+  } catch (const WorkStopped&) {
+    return Status::Success;
   } catch (const Answer& answer) {
     return answer.status;
   } catch (const Failure& failure) {
@@ -72,9 +80,9 @@ Status run_locked(const ApiCall& call, const CallBody& body) {
     report_unwritten_uses(runtime);
     result = run_body(body, runtime);
   } catch (const std::bad_alloc&) {
-    give_up(runtime, "out of memory");
+    result = give_up(runtime, "out of memory");
   } catch (const std::exception& error) {
-    give_up(runtime, error.what());
+    result = give_up(runtime, error.what());
   }
   if (!runtime.streams.idle()) {
     // Like all our statics it is never destroyed, so the end of the program does not wait for it.

@@ -9,6 +9,7 @@
 #include "runtime/core/launch/script_launch.hpp"
 #include "runtime/core/memory/memory_calls.hpp"
 #include "runtime/core/ordering/host_races.hpp"
+#include "runtime/core/report/period.hpp"
 #include "runtime/core/report/verdict.hpp"
 
 namespace wg::runtime {
@@ -126,7 +127,7 @@ class QueuedLaunch {
       }
     }
     for (const Fault& fault : faults) {
-      if (runtime_.sticky_error == Status::Success) runtime_.sticky_error = error_of(fault.kind);
+      if (runtime_.sticky_error == Status::Success && !is_watched()) runtime_.sticky_error = error_of(fault.kind);
     }
     if (runtime_.sticky_error != Status::Success)
       runtime_.journal.event(event).error = runtime_.name_status(runtime_.sticky_error);
@@ -148,7 +149,7 @@ class QueuedLaunch {
                                .snapshot_budget = runtime_.journal.snapshot_budget(),
                                .shared_opt_in = kernel_.dynamic_shared_limit.has_value()};
     options.finds_first_nan = false;
-    options.keeps_heat = runtime_.journal.may_keep_capture();
+    options.keeps_heat = runtime_.journal.may_keep_capture() || open_period();
     options.coverage = settings.coverage;
     options.large_clusters = kernel_.resources.large_clusters;
     options.lists_all_allocations = options.snapshot_budget != 0;
@@ -227,7 +228,7 @@ class QueuedLaunch {
                                 device_, allocation.label(), owner),
                     "Check the cudaSetDevice before the allocation and the launch, or call cudaDeviceEnablePeerAccess.",
                     {runtime_.sites.line(allocation.site)});
-    runtime_.sticky_error = Status::IllegalAddress;
+    if (!is_watched()) runtime_.sticky_error = Status::IllegalAddress;
   }
 
   Runtime& runtime_;

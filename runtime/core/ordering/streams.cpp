@@ -5,6 +5,8 @@
 
 #include "runtime/core/graphs/capture.hpp"
 
+#include "runtime/core/report/period.hpp"
+
 namespace wg::runtime {
 namespace {
 
@@ -128,7 +130,8 @@ void Streams::run(const Queued& queued) {
   const double start =
       std::max({queued.called, end_of(queued.order.clock), queued.work.engine == DeviceEngine::None ? 0 : free_at});
   journal_.event(queued.event).start = start;
-  const double end = free_at = start + (queued.work.run ? queued.work.run(queued.order, queued.event) : 0);
+  const auto work = [&] { return queued.work.run(queued.order, queued.event); };
+  const double end = free_at = start + (queued.work.run ? run_unless_stopped(work) : 0);
   ends_[queued.order.stream].push_back(end);
   HostEvent& event = journal_.event(queued.event);
   event.end = end;

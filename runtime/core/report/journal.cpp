@@ -5,6 +5,7 @@
 
 #include "engine/analysis/findings/finding_text.hpp"
 #include "engine/analysis/findings/hints.hpp"
+#include "runtime/core/report/period.hpp"
 #include "runtime/core/report/say.hpp"
 #include "runtime/host/forks.hpp"
 #include "runtime/host/memory.hpp"
@@ -17,6 +18,17 @@ namespace {
 bool is_outside_script(const Finding& finding) {
   return is_script() && finding.place.line == 0 && finding.kind != FindingKind::ProgramFailed;
 }
+
+std::shared_ptr<const Capture> reworded(const std::shared_ptr<const Capture>& capture, const Dialects& dialects) {
+  if (!dialects.is_chosen()) return capture;
+  auto copy = std::make_shared<Capture>(*capture);
+  for (std::vector<Finding>* findings : {&copy->findings, &copy->hints}) {
+    for (Finding& finding : *findings) finding = dialects.reword(std::move(finding));
+  }
+  return copy;
+}
+
+bool is_silent() { return open_period() && open_period()->is_silent; }
 
 }  // namespace
 
@@ -56,13 +68,14 @@ HostSpan Journal::pageable(Address address, std::uint64_t size) {
 
 std::uint64_t Journal::snapshot_budget() const {
   if (!settings_.explained.empty()) return HostTimeline::kSnapshotBytes / 2;
-  if (!may_keep_capture()) return 0;
+  if (!may_keep_capture()) return open_period() ? open_period()->snapshot_budget() : 0;
   // Half of what is left, since a buffer is kept both before and after.
   return (HostTimeline::kSnapshotBytes - std::min(snapshot_bytes_, HostTimeline::kSnapshotBytes)) / 2;
 }
 
 void Journal::add_launch(const std::shared_ptr<const Capture>& capture, std::size_t number, double microseconds,
                          const std::shared_ptr<const timing::Prediction>& prediction) {
+  if (open_period()) open_period()->add_launch(reworded(capture, dialects));
   kernels_.add(*capture, microseconds, prediction.get());
   if (settings_.coverage != Coverage::All) left_out_.add(*capture);
   explanations_.add_launch(capture, launches_);
@@ -74,13 +87,7 @@ void Journal::add_launch(const std::shared_ptr<const Capture>& capture, std::siz
   for (const Buffer& buffer : capture->buffers) {
     if (buffer.before) snapshot_bytes_ += buffer.region.size * (buffer.after == buffer.before ? 1 : 2);
   }
-  event(number).capture = capture;
-  if (!dialects.is_chosen()) return;
-  auto reworded = std::make_shared<Capture>(*capture);
-  for (std::vector<Finding>* findings : {&reworded->findings, &reworded->hints}) {
-    for (Finding& finding : *findings) finding = dialects.reword(std::move(finding));
-  }
-  event(number).capture = std::move(reworded);
+  event(number).capture = reworded(capture, dialects);
 }
 
 Journal::Likeness Journal::likeness_of(const Finding& finding) {
@@ -111,15 +118,18 @@ void Journal::report_failed_call(const ptx::SourceLine& place) {
 }
 
 void Journal::tell(const Finding& finding, const std::vector<ptx::SourceFile>& sources) {
-  if (add_finding(finding)) say("{}", analysis::format_finding(finding, sources));
+  if (open_period()) open_period()->add_finding(finding);
+  if (!is_silent() && add_finding(finding)) say("{}", analysis::format_finding(finding, sources));
 }
 
 void Journal::tell_early(const Finding& finding, const std::vector<ptx::SourceFile>& sources) const {
-  if (!seen_.contains(likeness_of(finding))) say("{}", analysis::format_finding(dialects.reword(finding), sources));
+  if (!is_silent() && !seen_.contains(likeness_of(finding)))
+    say("{}", analysis::format_finding(dialects.reword(finding), sources));
 }
 
 void Journal::hint(const Finding& hint, const std::vector<ptx::SourceFile>& sources) {
   if (is_outside_script(hint)) return;
+  if (open_period()) open_period()->add_hint(dialects.reword(hint));
   if (!is_new(hint)) {
     const auto known = std::ranges::find_if(
         timeline_.hints, [&](const Finding& other) { return other.kind == hint.kind && other.place == hint.place; });

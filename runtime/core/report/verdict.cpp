@@ -10,6 +10,7 @@
 #include "engine/trace/recording.hpp"
 #include "runtime/core/graphs/capture.hpp"
 #include "runtime/core/memory/unwritten_output.hpp"
+#include "runtime/core/report/period.hpp"
 #include "runtime/core/report/say.hpp"
 #include "runtime/host/forks.hpp"
 #include "runtime/host/script_lines.hpp"
@@ -97,6 +98,7 @@ int give_verdict(Runtime& runtime, int status) {
 }
 
 void stop_program(Runtime& runtime, int status) {
+  if (is_watched() && status != kExitUnsupported) throw WorkStopped{};
   std::fwrite(runtime.printed.data(), 1, runtime.printed.size(), stdout);
   std::fflush(stdout);
   status = std::max(status, give_verdict(runtime, status));

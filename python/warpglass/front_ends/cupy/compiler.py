@@ -12,6 +12,7 @@ import numpy
 from cupy.cuda import compiler, function
 
 from warpglass.front_ends import code, strings, values
+from warpglass.front_ends.cupy import earlier
 from warpglass.front_ends.cupy.dialect import DIALECT, JIT_DIALECT
 
 _DTYPES = {
@@ -77,6 +78,7 @@ def install() -> None:
             given = ["nvrtc" if each == "nvcc" else each for each in arguments]
             return compile_module(text, (*options, *more), *given, **named)
 
+        source = earlier.with_lines(source)
         is_users = strings.is_marked(source)
         try:
             compiled = to_ptx(source, "-lineinfo") if is_users else to_ptx(source)

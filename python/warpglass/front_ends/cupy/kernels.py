@@ -6,7 +6,7 @@ from typing import Any
 import cupy
 
 from warpglass.front_ends import bridge, sources, strings, values
-from warpglass.front_ends.cupy import compiler, libraries
+from warpglass.front_ends.cupy import compiler, earlier, libraries
 from warpglass.front_ends.cupy.dialect import DIALECT, JIT_DIALECT
 
 
@@ -62,6 +62,7 @@ def install(module: ModuleType) -> None:
     bridge.require_version("CuPy", module.__version__, "13.4", "14.0")
     bridge.add_dialect(JIT_DIALECT)
     bridge.add_dialect(DIALECT)
+    earlier.find()
     compiler.install()
     libraries.install()
     vars(module).update(RawKernel=RawKernel, RawModule=RawModule, ElementwiseKernel=ElementwiseKernel)
