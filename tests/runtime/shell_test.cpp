@@ -9,7 +9,7 @@ namespace wg::test {
 namespace {
 
 CommandResult in_toolkit_shell(std::vector<std::string> words, const Scratch& scratch) {
-  words.insert(words.begin(), {warpglass_program(), "shell", "--"});
+  words.insert(words.begin(), {"CXXFLAGS=", warpglass_program(), "shell", "--"});  // Conda's name its own headers.
   return run_command(words, scratch.path());
 }
 

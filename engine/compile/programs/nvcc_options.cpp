@@ -171,7 +171,7 @@ constexpr auto kNvccOptions = std::to_array<NvccOption>({
     {"target-directory", "target-dir", Value, nullptr, kOtherSystem},
     {"no-align-double", "no-align-double", Nothing, nullptr, kOtherSystem},
     {"m32", "m32", Nothing, nullptr, kOtherSystem},
-    {"qpp-config", "qpp-config", Value, nullptr, kOtherSystem},
+    {"qpp-config", "qpp-config", Nothing, nullptr, kOtherSystem},
     {"use-local-env", "use-local-env", Nothing, nullptr, kOtherSystem},
     {"force-cl-env-setup", "force-cl-env-setup", Nothing, nullptr, kOtherSystem},
     {"input-drive-prefix", "idp", Value, nullptr, kOtherSystem},

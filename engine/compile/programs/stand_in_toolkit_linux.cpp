@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr auto kToolsOfNvidia = std::to_array<const char*>(
     {"ptxas", "nvlink", "fatbinary", "bin2c", "cudafe++", "cu++filt", "cuobjdump", "nvdisasm", "nvprune", "crt"});
-constexpr auto kLinkers = std::to_array<const char*>({"ld", "ld.bfd", "ld.gold", "ld.lld", "ld.mold"});
+constexpr auto kLinkers = std::to_array<const char*>({"real-ld", "ld", "ld.bfd", "ld.gold", "ld.lld", "ld.mold"});
 
 // Several shells may start at once, and a build may be running. So only what differs is written.
 
