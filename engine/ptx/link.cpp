@@ -89,13 +89,28 @@ class Linker {
 
     const auto found = definitions_.find(item.name);
     const Definition chosen = found != definitions_.end() ? found->second : Definition{&item, index};
-    const bool is_first = declared_.insert(item.name).second;
-    if (!item.is_function) {
-      if (is_first) copy(*chosen.item, chosen.module);
-    } else if (is_first || (chosen.item == &item && item.is_definition())) {
+    if (!item.is_function) return declare(chosen);
+    if (declared_.insert(item.name).second || (chosen.item == &item && item.is_definition())) {
       text_ += chosen.item->linkage();
       copy(item, index, item.linkage().empty() ? 0 : 1);
     }
+  }
+
+  /// A variable is defined where it is first declared, so what its initial value points to must come before it.
+  void declare(const Definition& definition) {
+    const Item& item = *definition.item;
+    if (!declared_.insert(item.name).second) return;
+    if (item.is_function) {
+      Item header{{item.tokens.begin(), std::ranges::find(item.tokens, "{", &Token::text)}};
+      copy(header, definition.module);
+      text_ += ";\n";
+      return;
+    }
+    for (const Token& token : item.tokens) {
+      const auto named = token.kind == Token::Kind::Name ? definitions_.find(token.text) : definitions_.end();
+      if (named != definitions_.end()) declare(named->second);
+    }
+    copy(item, definition.module);
   }
 
   /// Gives files, debug strings and clashing private symbols names of their module's own.

@@ -144,7 +144,7 @@ void Runtime::report(const Failure& failure) {
     finding.message += " on " + analysis::name_line(finding.related.front(), finding.place);
   }
   if (failure.kind == FindingKind::InvalidCopy) {
-    const bool is_fill = std::string_view(call_name()).starts_with("cudaMemset");
+    const bool is_fill = std::string_view(call_name()).find("Memset") != std::string_view::npos;
     journal.event(log_call(is_fill ? HostEvent::Kind::Fill : HostEvent::Kind::Copy)).error =
         name_status(failure.status);
   }

@@ -1,5 +1,7 @@
 #include "runtime/cudart/calls.hpp"
 
+#include <atomic>
+
 namespace wg::runtime::cudart {
 namespace {
 
@@ -31,6 +33,7 @@ const char* name_status(Status status) { return cudaGetErrorName(code_of(status)
 
 thread_local Runtime* borrower = nullptr;
 thread_local bool has_called = false;
+std::atomic<bool> has_any_called = false;
 
 }  // namespace
 
@@ -42,12 +45,16 @@ void borrow_call(Runtime& runtime, const std::function<void()>& body) {
 
 bool take_news_of_call() { return std::exchange(has_called, false); }
 
+bool has_been_called() { return has_any_called; }
+
 cudaError_t query(const char* name, const CallBody& body) {
   if (Runtime* runtime = std::exchange(borrower, nullptr)) {
     body(*runtime);
     return cudaSuccess;
   }
   has_called = true;
+  if (!has_any_called.exchange(true))
+    registration(name, [](Runtime& runtime) { runtime.journal.dialects.add(kOtherDialect, {}); });
   const cudaError_t result = code_of(run_call({name, name_status}, body));
   if (result != cudaSuccess && result != cudaErrorNotReady) last_error() = result;
   return result;

@@ -19,6 +19,9 @@ void registration(const char* name, const CallBody& body);
 void borrow_call(Runtime& runtime, const std::function<void()>& body);
 /// Whether the calling thread has made a call of this API since this was last asked.
 bool take_news_of_call();
+bool has_been_called();
+/// Another API may word the findings by this dialect, until the first call of this one empties it.
+inline constexpr const char* kOtherDialect = "another API";
 
 /// The calling thread's.
 cudaError_t& last_error();
@@ -40,6 +43,12 @@ template <class T>
 const T& in(const T* pointer) {
   require(pointer != nullptr, "is given a null pointer for a description that it needs");
   return *pointer;
+}
+
+/// The variable that the program passes first to `function`, or to the other API's call that has borrowed it.
+inline std::string first_variable(Runtime& runtime, std::string_view function) {
+  const std::string_view called = runtime.call_name();
+  return runtime.first_argument(called.starts_with("cuda") ? function : called);
 }
 
 /// `known` has all the bits that the call takes.

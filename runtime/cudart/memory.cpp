@@ -9,7 +9,8 @@ using Kind = Allocation::Kind;
 
 /// cudaMallocHost reaches us as cudaHostAlloc.
 std::string variable_name(Runtime& runtime) {
-  return runtime.first_argument("cudaMalloc") + runtime.first_argument("cudaHostAlloc");
+  const std::string name = first_variable(runtime, "cudaMalloc");
+  return name.empty() ? runtime.first_argument("cudaHostAlloc") : name;
 }
 
 /// No bytes give a null pointer.
@@ -94,7 +95,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
   return call(__func__, [&](Runtime& runtime) {
     require_flags(
         flags, cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly);
-    register_host_memory(runtime, address_of(pointer), size, runtime.first_argument("cudaHostRegister")).flags = flags;
+    register_host_memory(runtime, address_of(pointer), size, first_variable(runtime, "cudaHostRegister")).flags = flags;
   });
 }
 

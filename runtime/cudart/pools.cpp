@@ -17,7 +17,7 @@ cudaError_t allocate_from(const char* name, void** result, std::size_t size, std
     const auto& from = runtime.pools.at(pool ? *pool : runtime.pools.current_of(stream.device));
     out(result) = nullptr;
     if (size != 0)
-      *result = pointer_to(allocate_in_stream(runtime, size, runtime.first_argument("cudaMalloc"), stream, from).base);
+      *result = pointer_to(allocate_in_stream(runtime, size, first_variable(runtime, "cudaMalloc"), stream, from).base);
   });
 }
 

@@ -10,7 +10,7 @@ cudaError_t create(const char* name, cudaStream_t* result, unsigned flags, int p
   return call(name, [&](Runtime& runtime) {
     require_flags(flags, cudaStreamNonBlocking);
     out(result) = static_cast<cudaStream_t>(
-        create_stream(runtime, runtime.first_argument("cudaStreamCreate"), flags == cudaStreamNonBlocking, priority));
+        create_stream(runtime, first_variable(runtime, "cudaStreamCreate"), flags == cudaStreamNonBlocking, priority));
   });
 }
 

@@ -54,7 +54,7 @@ cudaError_t create_array(const char* name, cudaArray_t* result, const cudaChanne
     const TexelExtent texels{static_cast<std::uint32_t>(extent.width), static_cast<std::uint32_t>(extent.height),
                              static_cast<std::uint32_t>(extent.depth), (flags & cudaArrayLayered) != 0};
     const TexelFormat format = format_of(in(channels));
-    out(result) = static_cast<cudaArray_t>(allocate_array(runtime, format, texels, runtime.first_argument(name)));
+    out(result) = static_cast<cudaArray_t>(allocate_array(runtime, format, texels, first_variable(runtime, name)));
     runtime.arrays.at(*result)->flags = flags;
   });
 }

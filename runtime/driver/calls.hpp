@@ -2,6 +2,10 @@
 
 #include <cuda.h>
 
+#include <bit>
+#include <string_view>
+#include <type_traits>
+
 #include "runtime/cudart/calls.hpp"
 
 // How a function of the driver API reaches the core. Most are the runtime API's under another name, and the two APIs
@@ -13,7 +17,7 @@ using cudart::in;
 using cudart::out;
 using cudart::require_flags;
 
-/// What must be there before a call can be made.
+/// What must be there before a call can be made. One that only gives something back needs no current context.
 enum class Needs : std::uint8_t { Nothing, Init, Context };
 
 /// `symbol` is the exported name. A call that needs a context also refuses to run after a sticky error.
@@ -39,6 +43,17 @@ inline CUresult accept(const char* symbol) {
 CUresult result_of(Status status);
 /// For the errors that only this API has.
 inline Status status_of(CUresult result) { return static_cast<Status>(result); }
+
+/// For an enum or a struct that the runtime API has under another name, and for pointers to those.
+template <class To, class From>
+To as_runtimes(From value) {
+  static_assert(sizeof(std::remove_pointer_t<To>) == sizeof(std::remove_pointer_t<From>));
+  if constexpr (std::is_pointer_v<To>) {
+    return reinterpret_cast<To>(value);
+  } else {
+    return std::bit_cast<To>(value);
+  }
+}
 
 inline void** as_pointer(CUdeviceptr* address) { return reinterpret_cast<void**>(address); }
 

@@ -1,4 +1,7 @@
+#include <utility>
+
 #include "runtime/driver/contexts.hpp"
+#include "runtime/driver/wording.hpp"
 
 namespace wg::runtime::driver {
 namespace {
@@ -17,9 +20,9 @@ CUresult with_properties(const char* symbol, CUdevice device, const std::functio
 extern "C" {
 
 CUresult cuInit(unsigned flags) {
-  const auto body = [&](Runtime&) {
+  const auto body = [&](Runtime& runtime) {
     require_flags(flags, 0);
-    contexts().is_started = true;
+    if (!std::exchange(contexts().is_started, true)) speak_of_driver_api(runtime);
   };
   return call(__func__, body, Needs::Nothing);
 }

@@ -14,7 +14,12 @@ struct ParameterPlace {
 };
 std::vector<ParameterPlace> parameter_places(const KernelEntry& kernel);
 
-/// A pointer to each argument, from either of the two ways to pass them. Empty if they are not given.
-std::vector<void*> argument_pointers(Runtime& runtime, const void* kernel, void** arguments, void** extra);
+struct KernelArguments {
+  std::vector<void*> pointers;  ///< To each. Empty if they are not given.
+  Bytes buffer;                 ///< Where they point, if they were given as one buffer.
+};
+
+/// From either of the two ways to pass them.
+KernelArguments kernel_arguments(Runtime& runtime, const void* kernel, void** arguments, void** extra);
 
 }  // namespace wg::runtime::driver

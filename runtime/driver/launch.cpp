@@ -5,9 +5,6 @@
 namespace wg::runtime::driver {
 namespace {
 
-/// A struct of arguments may end with some.
-constexpr std::size_t kMostPadding = 8;
-
 static_assert(sizeof(CUlaunchAttribute) == sizeof(cudaLaunchAttribute) &&
               offsetof(CUlaunchAttribute, value) == offsetof(cudaLaunchAttribute, val));
 
@@ -20,12 +17,23 @@ cudaLaunchConfig_t runtime_form(const CUlaunchConfig& given) {
           given.numAttrs};
 }
 
+/// NVIDIA's driver refuses too many bytes, and launches with too few.
+void check_buffer_size(Runtime& runtime, std::size_t given, std::size_t needed) {
+  if (given == needed) return;
+  const std::string message =
+      fmt::format("is given {} bytes of arguments, but the kernel's parameters take {}", given, needed);
+  const char* advice = "Pass one argument for each parameter, with the size and the alignment of its type.";
+  if (given > needed) throw Failure{message, advice, Status::LaunchOutOfResources, FindingKind::InvalidLaunch};
+  runtime.report(runtime.call_site(), FindingKind::InvalidLaunch, fmt::format("{} {}", runtime.call_name(), message),
+                 advice);
+}
+
 CUresult launch_kernel(const char* symbol, const CUlaunchConfig* given, CUfunction kernel, void** arguments,
                        void** extra) {
   return call(symbol, [&](Runtime& runtime) {
     const cudaLaunchConfig_t how = runtime_form(in(given));
-    std::vector<void*> pointers = argument_pointers(runtime, kernel, arguments, extra);
-    borrow(runtime, cudaLaunchKernelExC, &how, kernel, pointers.data());
+    KernelArguments all = kernel_arguments(runtime, kernel, arguments, extra);
+    borrow(runtime, cudaLaunchKernelExC, &how, kernel, all.pointers.data());
   });
 }
 
@@ -39,7 +47,7 @@ CUresult ask_about_clusters(const char* symbol, cudaError_t (*ask)(int*, const v
 
 }  // namespace
 
-std::vector<void*> argument_pointers(Runtime& runtime, const void* kernel, void** arguments, void** extra) {
+KernelArguments kernel_arguments(Runtime& runtime, const void* kernel, void** arguments, void** extra) {
   const std::vector<ParameterPlace> places = parameter_places(runtime.modules.kernel(kernel));
   std::byte* buffer = nullptr;
   const std::size_t* size = nullptr;
@@ -52,18 +60,19 @@ std::vector<void*> argument_pointers(Runtime& runtime, const void* kernel, void*
       size = static_cast<const std::size_t*>(extra[1]);
     }
   }
-  if (buffer == nullptr) return std::vector<void*>(arguments, arguments + (arguments != nullptr ? places.size() : 0));
+  KernelArguments all;
+  if (buffer == nullptr) {
+    if (arguments != nullptr) all.pointers.assign(arguments, arguments + places.size());
+    return all;
+  }
   require(arguments == nullptr, "is given the kernel's arguments in both ways", "Pass null for one of the last two.");
   require(size != nullptr, "is given a buffer of arguments with no size", "Add CU_LAUNCH_PARAM_BUFFER_SIZE.");
   const std::size_t needed = places.empty() ? 0 : places.back().offset + places.back().size;
-  if (*size < needed || *size >= needed + kMostPadding) {
-    throw Failure{fmt::format("is given {} bytes of arguments, but the kernel's parameters take {}", *size, needed),
-                  "Give each argument the size and the alignment of its parameter.", Status::LaunchOutOfResources,
-                  FindingKind::InvalidLaunch};
-  }
-  std::vector<void*> pointers;
-  for (const ParameterPlace& place : places) pointers.push_back(buffer + place.offset);
-  return pointers;
+  check_buffer_size(runtime, *size, needed);
+  all.buffer.assign(buffer, buffer + *size);
+  all.buffer.resize(needed);
+  for (const ParameterPlace& place : places) all.pointers.push_back(all.buffer.data() + place.offset);
+  return all;
 }
 
 extern "C" {

@@ -6,6 +6,8 @@
 #include "engine/base/files.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/compile/images.hpp"
+#include "engine/ptx/names.hpp"
+#include "engine/ptx/symbols.hpp"
 #include "runtime/driver/modules.hpp"
 
 namespace wg::runtime::driver {
@@ -30,6 +32,25 @@ CUresult add_to_link(const char* symbol, CUlinkState handle, CUjitInputType type
       fail("{} takes PTX, cubins and fatbins here, but no object, library or LTO code", runtime.call_name());
     for (compile::Unit& unit : read(runtime, state.options)) state.units.push_back(std::move(unit));
   });
+}
+
+bool is_built_in(std::string_view name) {
+  return name == "vprintf" || name == "malloc" || name == "free" || name.starts_with("__") || name.starts_with("cuda");
+}
+
+/// A call in any other function than a kernel may never be needed.
+void require_called_functions(const ptx::Module& module) {
+  for (const ptx::Function& kernel : module.functions) {
+    for (ptx::InstructionId id = kernel.first; kernel.is_kernel && id < kernel.end; ++id) {
+      ptx::for_each_symbol(module.instructions[id].operands, [&](const ptx::Operand& operand) {
+        if (operand.symbol.kind != ptx::Symbol::Kind::Function) return;
+        const ptx::Function& called = module.functions[operand.symbol.index];
+        if (!called.defined && !is_built_in(called.name))
+          fail("{} calls {}, which is defined nowhere in it", ptx::function_name(kernel.name),
+               ptx::function_name(called.name));
+      });
+    }
+  }
 }
 
 /// Programs add NVIDIA's library for launches from kernels, which the executors have built in.
@@ -84,7 +105,9 @@ std::vector<compile::Unit> units_in_file(Runtime& runtime, const JitOptions& opt
 
 std::shared_ptr<ptx::Program> link_units(const JitOptions& options, const std::vector<compile::Unit>& units) {
   try {
-    return compile::program_of(units);
+    auto program = compile::program_of(units);
+    require_called_functions(*program->module);
+    return program;
   } catch (const Error& error) {
     options.refuse(CUDA_ERROR_INVALID_PTX, error.what());
   }

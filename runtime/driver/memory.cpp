@@ -93,28 +93,20 @@ CUresult cuMemAllocPitch(CUdeviceptr* result, size_t* pitch, size_t width, size_
   });
 }
 
-CUresult cuMemAllocAsync(CUdeviceptr* result, size_t size, CUstream stream) {
-  return same_as(__func__, cudaMallocAsync, as_pointer(result), size, stream);
-}
-
 CUresult cuMemAllocHost(void** result, size_t size) { return same_as(__func__, cudaMallocHost, result, size); }
 
 CUresult cuMemHostAlloc(void** result, size_t size, unsigned flags) {
   return same_as(__func__, cudaHostAlloc, result, size, flags);
 }
 
-CUresult cuMemFree(CUdeviceptr address) { return same_as(__func__, cudaFree, pointer_to(address)); }
-CUresult cuMemFreeHost(void* pointer) { return same_as(__func__, cudaFreeHost, pointer); }
-
-CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
-  return same_as(__func__, cudaFreeAsync, pointer_to(address), stream);
-}
+CUresult cuMemFree(CUdeviceptr address) { return same_as<Needs::Init>(__func__, cudaFree, pointer_to(address)); }
+CUresult cuMemFreeHost(void* pointer) { return same_as<Needs::Init>(__func__, cudaFreeHost, pointer); }
 
 CUresult cuMemHostRegister(void* pointer, size_t size, unsigned flags) {
   return same_as(__func__, cudaHostRegister, pointer, size, flags);
 }
 
-CUresult cuMemHostUnregister(void* pointer) { return same_as(__func__, cudaHostUnregister, pointer); }
+CUresult cuMemHostUnregister(void* pointer) { return same_as<Needs::Init>(__func__, cudaHostUnregister, pointer); }
 
 CUresult cuMemHostGetDevicePointer(CUdeviceptr* result, void* pointer, unsigned flags) {
   return same_as(__func__, cudaHostGetDevicePointer, as_pointer(result), pointer, flags);

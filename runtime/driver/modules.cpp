@@ -6,6 +6,7 @@
 #include <map>
 
 #include "engine/base/error.hpp"
+#include "runtime/driver/wording.hpp"
 
 namespace wg::runtime::driver {
 namespace {
@@ -23,7 +24,9 @@ LoadedModules& loaded_modules() {
 DeviceCode& code_in(const void* module) { return **loaded_modules().codes.at(module); }
 
 void* load_image(Runtime& runtime, const JitOptions& options, const std::vector<compile::Unit>& units) {
-  DeviceCode& code = runtime.modules.add(link_units(options, units));
+  const std::shared_ptr<ptx::Program> program = link_units(options, units);
+  notice_directives(runtime, *program);
+  DeviceCode& code = runtime.modules.add(program);
   for (const ptx::Kernel& kernel : code.program->kernels) runtime.modules.add_kernel(code, &kernel, kernel.entry);
   return loaded_modules().handles[&code] = loaded_modules().codes.add(std::make_shared<DeviceCode*>(&code));
 }
@@ -121,7 +124,7 @@ CUresult cuModuleLoadFatBinary(CUmodule* result, const void* image) {
 }
 
 CUresult cuModuleUnload(CUmodule module) {
-  return call(__func__, [&](Runtime& runtime) { unload_module(runtime, module); });
+  return call(__func__, [&](Runtime& runtime) { unload_module(runtime, module); }, Needs::Init);
 }
 
 CUresult cuModuleGetFunction(CUfunction* result, CUmodule module, const char* name) {

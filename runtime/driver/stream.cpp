@@ -13,7 +13,7 @@ CUresult cuStreamCreateWithPriority(CUstream* result, unsigned flags, int priori
   return same_as(__func__, cudaStreamCreateWithPriority, result, flags, priority);
 }
 
-CUresult cuStreamDestroy(CUstream stream) { return same_as(__func__, cudaStreamDestroy, stream); }
+CUresult cuStreamDestroy(CUstream stream) { return same_as<Needs::Init>(__func__, cudaStreamDestroy, stream); }
 CUresult cuStreamSynchronize(CUstream stream) { return same_as(__func__, cudaStreamSynchronize, stream); }
 CUresult cuStreamQuery(CUstream stream) { return same_as(__func__, cudaStreamQuery, stream); }
 
@@ -71,7 +71,7 @@ CUresult cuEventCreate(CUevent* result, unsigned flags) {
   return same_as(__func__, cudaEventCreateWithFlags, result, flags);
 }
 
-CUresult cuEventDestroy(CUevent event) { return same_as(__func__, cudaEventDestroy, event); }
+CUresult cuEventDestroy(CUevent event) { return same_as<Needs::Init>(__func__, cudaEventDestroy, event); }
 CUresult cuEventRecord(CUevent event, CUstream stream) { return same_as(__func__, cudaEventRecord, event, stream); }
 
 CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned flags) {

@@ -20,7 +20,7 @@ namespace {
 struct UserProgram {
   std::vector<ptx::SourceFile> files;  ///< The source, and then the headers that come with it.
   std::vector<std::string> expressions;
-  std::string ptx;  ///< Empty if there is none, and otherwise with its null.
+  std::string ptx{'\0'};  ///< With its null.
   std::string cubin;
 };
 

@@ -2,6 +2,7 @@
 
 #include "engine/compile/toolkit.hpp"
 #include "engine/gpu/rewrite/rewrite.hpp"
+#include "engine/ptx/parse.hpp"
 #include "tests/gpu/rig.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/scratch.hpp"
@@ -119,6 +120,22 @@ TEST(Rewrite, ANameAloneDoesNotShutOutOlderCards) {
   const auto program = compile_text("__device__ int cluster_group_id; __global__ void tf32() { cluster_group_id = 1; }",
                                     ptx::Mode::AsWritten);
   EXPECT_TRUE(contains(program->module->text, ".target sm_75"));
+}
+
+TEST(Rewrite, ProbesAreAcceptedInAnOldVersionOfPtx) {
+  const std::string text = R"(.version 6.3
+    .target sm_75
+    .address_size 64
+    .entry k(.param .u64 p) {
+      .reg .b64 %d;
+      ld.param.u64 %d, [p];
+      st.u64 [%d], %d;
+      ret;
+    })";
+  const Scratch scratch;
+  scratch.write("old.ptx", gpu::rewrite(ptx::parse(text, [](auto) { return true; }), "k", gpu::Probes::all()).text);
+  const CommandResult result = run_command({compile::toolkit().root / "bin/ptxas", "old.ptx"}, scratch.path());
+  EXPECT_EQ(result.status, 0) << result.errors;
 }
 
 TEST_P(Probes, AreAcceptedForEachGenerationOfGeForce) {

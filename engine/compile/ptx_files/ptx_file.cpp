@@ -17,10 +17,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// GCC makes PTX of that too, for OpenACC.
+bool is_fortran(const fs::path& path) {
+  const std::string extension = lower_case_extension(path);
+  return extension == ".f" || extension == ".f90" || extension == ".f95" || extension == ".f03" || extension == ".f08";
+}
+
 /// Only source code is read, so a stranger's PTX cannot put any other file of the user's into a capture.
 std::optional<ptx::SourceFile> find_source(std::string_view named, const fs::path& folder) {
   const fs::path beside = folder / to_path(named.substr(named.find_last_of("/\\") + 1));
-  if (!is_source_code(beside)) return std::nullopt;
+  if (!is_source_code(beside) && !is_fortran(beside)) return std::nullopt;
   const Compiler& local = local_compiler();
   for (const fs::path& path : {beside, (folder / to_path(named)).lexically_normal()}) {
     std::error_code missing;

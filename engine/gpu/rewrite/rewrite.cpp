@@ -1,5 +1,8 @@
 #include "engine/gpu/rewrite/rewrite.hpp"
 
+#include <algorithm>
+#include <charconv>
+
 #include "engine/base/error.hpp"
 #include "engine/gpu/rewrite/layout.hpp"
 #include "engine/gpu/rewrite/passes.hpp"
@@ -14,6 +17,15 @@ std::string_view head_line(const ptx::Module& module, std::string_view directive
   const std::size_t begin = text.find(directive);
   if (begin == std::string_view::npos) fail("the PTX has no {} directive", directive);
   return text.substr(begin, text.find('\n', begin) - begin);
+}
+
+/// The probes need a later PTX than some compilers ask for. Every driver for CUDA 12 knows this one.
+std::string_view version_line(const ptx::Module& module) {
+  const std::string_view own = head_line(module, ".version");
+  const std::size_t number = std::min(own.find_first_of("0123456789"), own.size());
+  int major = 0;
+  std::from_chars(own.data() + number, own.data() + own.size(), major);
+  return major < 8 ? ".version 8.0" : own;
 }
 
 std::string declare_variables(const ModuleEdit& edit) {
@@ -112,9 +124,9 @@ Rewritten rewrite(const ptx::Module& module, const std::string& entry, Probes pr
     if (function.defined) functions += rewrite_function(edit, function);
   }
   const std::string_view target = head_line(module, ".target");
-  edit.result.text = fmt::format("{}\n{}\n.address_size 64\n\n{}{}\n{}{}", head_line(module, ".version"),
-                                 target.substr(0, target.find(',')), declare_variables(edit), declarations,
-                                 edit.helpers.text(), functions);
+  edit.result.text =
+      fmt::format("{}\n{}\n.address_size 64\n\n{}{}\n{}{}", version_line(module), target.substr(0, target.find(',')),
+                  declare_variables(edit), declarations, edit.helpers.text(), functions);
   return std::move(edit.result);
 }
 

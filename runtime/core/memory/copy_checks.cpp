@@ -19,8 +19,11 @@ std::optional<unsigned> position_of(std::string_view call, bool is_target) {
   if (call.starts_with("cudaMemcpy3D") || call.find("Graph") != std::string_view::npos ||
       call.find("Array") != std::string_view::npos)
     return std::nullopt;
+  for (const char* of_driver : {"cuMemcpy2D", "cuMemcpy3D", "cuMemcpyA", "cuMemcpyHtoA", "cuMemcpyDtoA"}) {
+    if (call.starts_with(of_driver) && call != "cuMemcpyAsync") return std::nullopt;
+  }
   if (is_target) return 0;
-  return call.starts_with("cudaMemcpy2D") || call.starts_with("cudaMemcpyPeer") ? 2 : 1;
+  return call.starts_with("cudaMemcpy2D") || call.find("MemcpyPeer") != std::string_view::npos ? 2 : 1;
 }
 
 std::string name_of(Runtime& runtime, const Endpoint& side, bool is_target) {

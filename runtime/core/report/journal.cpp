@@ -174,7 +174,9 @@ HostTimeline Journal::timeline() {
   for (std::size_t i = 0; i < whole.events.size(); ++i) {
     HostEvent& each = whole.events[i];
     each.place = sites_.line(event_sites_[i]);
-    if (each.name != "cudaMemcpy" && each.name != "cudaMemcpyAsync") continue;
+    if (each.name != "cudaMemcpy" && each.name != "cudaMemcpyAsync" && !each.name.starts_with("cuMemcpyHtoD") &&
+        !each.name.starts_with("cuMemcpyDtoH"))
+      continue;
     for (const unsigned side : {0, 1}) {
       for (const HostSpan& span : side == 0 ? each.writes : each.reads) {
         std::string& name = whole.allocations[span.allocation].name;
