@@ -93,7 +93,9 @@ def source_number(filename: str) -> int | None:
             lines = sources.partial_reads(source.text)
             partial_reads = (ctypes.c_uint32 * len(lines))(*lines)
             texts = encode(source.path), encode(source.text)
-            numbers[filename] = _call("AddScriptSource", ctypes.c_uint32, *texts, partial_reads, ctypes.c_size_t(len(lines)))
+            numbers[filename] = _call(
+                "AddScriptSource", ctypes.c_uint32, *texts, partial_reads, ctypes.c_size_t(len(lines))
+            )
     return numbers[filename]
 
 

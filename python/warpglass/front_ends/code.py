@@ -46,8 +46,9 @@ def image(
 
     def rename(directive: re.Match[str]) -> str:
         parts = [os.fsdecode(codecs.escape_decode(part.encode())[0]) for part in directive.groups("")[1:]]
-        filename = str(PurePath(*parts))
-        source = sources.users_source(filename) or sources.users_source(PurePath(filename).name.partition("<")[1] and PurePath(filename).name)
+        path = PurePath(*parts)
+        # A compiler puts a folder before a cell's name, such as <ipython-input-1>.
+        source = sources.users_source(path.name if path.name.startswith("<") else str(path))
         if not source:
             return directive[0]
         found[source.filename] = source

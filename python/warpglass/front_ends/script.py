@@ -12,7 +12,14 @@ from warpglass.front_ends import activate, bridge, sources
 _BAD_INPUT = 2
 _PACKAGES = {"cupy", "cupyx", "numba", "numpy", "pycuda", "torch", "triton"}
 # By their names, so that no library need be imported to ask.
-_COMPILE_ERRORS = {"CompilationError", "CompileError", "CompileException", "NumbaError", "NvvmError", "_JitCompileError"}
+_COMPILE_ERRORS = {
+    "CompilationError",
+    "CompileError",
+    "CompileException",
+    "NumbaError",
+    "NvvmError",
+    "_JitCompileError",
+}
 
 
 def _entries(traceback: TracebackType | None) -> list[TracebackType]:

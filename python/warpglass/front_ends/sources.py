@@ -12,7 +12,8 @@ from pathlib import Path
 from types import FrameType
 
 OUR_FOLDER = str(Path(__file__).parent.parent) + os.sep
-_LIBRARY_FOLDERS = (OUR_FOLDER, sysconfig.get_path("stdlib") + os.sep)
+_RUNNER = str(Path(OUR_FOLDER).with_name("run_script.py"))
+_LIBRARY_PATHS = (OUR_FOLDER, _RUNNER, sysconfig.get_path("stdlib") + os.sep, "<string>")
 _DOWNLOADS = {"copy_to_host", "get", "asnumpy", "from_device", "memcpy_dtoh", "memcpy_dtoh_async", "Out"}
 
 
@@ -58,7 +59,9 @@ def _text_of(filename: str) -> str:
 
 
 def _shown_path(filename: str) -> str:
-    folder, shown = (Path(_script[0].filename).parent, Path(_script[0].path).parent) if _script else (Path.cwd(), Path())
+    folder, shown = (
+        (Path(_script[0].filename).parent, Path(_script[0].path).parent) if _script else (Path.cwd(), Path())
+    )
     for spelling in (folder, folder.resolve()):
         if Path(filename).is_relative_to(spelling):
             return str(shown / Path(filename).relative_to(spelling))
@@ -67,14 +70,14 @@ def _shown_path(filename: str) -> str:
 
 def _is_librarys(filename: str) -> bool:
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(filename).parts)
-    return is_installed or filename.startswith(_LIBRARY_FOLDERS) or filename == OUR_FOLDER[: -len("warpglass/")] + "run_script.py"
+    return is_installed or filename.startswith(_LIBRARY_PATHS)
 
 
 def users_source(filename: str) -> Source | None:
     """None for a library's file, and for code that has no text. A notebook's cell is a file too."""
     if filename not in _known:
         _known[filename] = None
-        if not _is_librarys(filename) and not filename.startswith("<string>") and (text := _text_of(filename)):
+        if not _is_librarys(filename) and (text := _text_of(filename)):
             add(Source(filename, _shown_path(filename), text))
     return _known[filename]
 

@@ -53,7 +53,7 @@ def _fill_gaps(places: dict[int, int], count: int) -> list[int]:
     lines = [max(places[first] - first + ours, 0) for ours in range(first)]
     for ours in range(first, count):
         following = min((place for line, place in places.items() if line >= ours), default=sys.maxsize)
-        lines.append(places.get(ours) or (min(lines[-1] + 1, following) if ours not in places else 0))
+        lines.append(places[ours] if ours in places else min(lines[-1] + 1, following))
     return lines
 
 
@@ -107,4 +107,9 @@ def is_marked(text: str) -> bool:
 
 def with_users_paths(log: str) -> str:
     """A compiler's messages about such a text, with its files as the user spells them."""
-    return re.sub(r"(?m)^/[\w./-]+", lambda name: (source := sources.users_source(name[0])) and source.path or name[0], log)
+
+    def spell(name: re.Match[str]) -> str:
+        source = sources.users_source(name[0])
+        return source.path if source else name[0]
+
+    return re.sub(r"(?m)^/[\w./-]+", spell, log)

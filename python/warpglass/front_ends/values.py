@@ -18,7 +18,11 @@ def type_of(dtype: Any) -> ValueType:
     if dtype.kind == "c":
         return ValueType(dtype.name, dtype.itemsize, f"f{4 * dtype.itemsize}", 2)
     letter = {"f": "f", "i": "s", "u": "u", "b": "u", "m": "s", "M": "s"}.get(dtype.kind)
-    return ValueType(dtype.name, dtype.itemsize, f"{letter}{8 * dtype.itemsize}") if letter else ValueType("record", dtype.itemsize)
+    return (
+        ValueType(dtype.name, dtype.itemsize, f"{letter}{8 * dtype.itemsize}")
+        if letter
+        else ValueType("record", dtype.itemsize)
+    )
 
 
 @dataclass(frozen=True)

@@ -208,6 +208,8 @@ class QueuedLaunch {
       const bool is_argument = parameter != capture.kernel.parameters.end() && parameter->type == buffer.type;
       if ((is_argument && buffer.type.name != "void") || allocation->is_symbol)
         runtime_.allocations.set_type(*allocation, buffer.type);
+      if (is_argument && allocation->name.empty() && scripts_kernel_ && capture.kernel.declared_at.line != 0)
+        runtime_.journal.allocation(allocation->index).name = allocation->name = buffer.name;
       if (is_argument || use != nullptr) allocation->last_launch = {site_, capture.shape.threads()};
       const HostSpan whole = allocation->span(allocation->base, allocation->size);
       const bool counted = capture.totals && !capture.totals->buffers.empty();

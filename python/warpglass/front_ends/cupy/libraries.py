@@ -1,4 +1,4 @@
-"""What CuPy takes from libraries that come as machine code: cuBLAS and cuRAND become ours, and NumPy does the sorting."""
+"""What CuPy has only as machine code: cuBLAS and cuRAND become ours, and NumPy does the sorting."""
 
 import ctypes
 import functools

@@ -33,7 +33,9 @@ def _functions_in(elf: bytes) -> dict[str, int]:
     sections = list(struct.iter_unpack("4xI16xQQI20x", elf[first : first + 64 * count]))
     functions = {}
     for kind, start, size, names in sections:
-        for name, info, address in struct.iter_unpack("IB3xQ8x", elf[start : start + size] if kind == _SYMBOL_TABLE else b""):
+        for name, info, address in struct.iter_unpack(
+            "IB3xQ8x", elf[start : start + size] if kind == _SYMBOL_TABLE else b""
+        ):
             at = sections[names][1] + name
             if info & 0xF == _FUNCTION:
                 functions[elf[at : elf.index(0, at)].decode()] = address
@@ -41,7 +43,9 @@ def _functions_in(elf: bytes) -> dict[str, int]:
 
 
 def _ours(name: str, *arguments: Any) -> int:
-    return int(bridge.runtime()[name](*(ctypes.c_uint64(each) if isinstance(each, int) else each for each in arguments)))
+    return int(
+        bridge.runtime()[name](*(ctypes.c_uint64(each) if isinstance(each, int) else each for each in arguments))
+    )
 
 
 def _device_properties(result: int, device: int) -> int:
@@ -104,7 +108,9 @@ def install(runtime: ModuleType) -> None:
     functions = _functions_in(Path(path).read_bytes())
     version = runtime.runtimeGetVersion() // 1000
     if "cudaMalloc" not in functions or version < 12:
-        raise bridge.UnsupportedError("Warpglass needs a CuPy for CUDA 12 or 13 that has its symbols, as conda-forge's has")
+        raise bridge.UnsupportedError(
+            "Warpglass needs a CuPy for CUDA 12 or 13 that has its symbols, as conda-forge's has"
+        )
     base = _address(ctypes.CDLL(path).PyInit_runtime) - functions["PyInit_runtime"]
     older = {name: _as_c_function(function) for name, function in _OF_CUDA_12.items() if version == 12}
     lacking = _as_c_function(lambda: _NOT_SUPPORTED)

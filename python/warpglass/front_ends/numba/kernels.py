@@ -2,7 +2,9 @@
 
 import functools
 import importlib.metadata
+import inspect
 import re
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
@@ -64,12 +66,27 @@ def _describe_kernels() -> None:
 
     @functools.wraps(compile_function)
     def compile_with_lines(*arguments: Any, **options: Any) -> Any:
-        return compile_function(*arguments, **{**options, "lineinfo": not options.get("debug")})
+        with warnings.catch_warnings():  # The script has not asked for lines, and a lambda has none.
+            warnings.simplefilter("ignore", numba.errors.NumbaDebugInfoWarning)
+            return compile_function(*arguments, **{**options, "lineinfo": not options.get("debug")})
 
     dispatcher._Kernel.__init__ = compile_described
     dispatcher.compile_cuda = compile_with_lines
     # What a GPU's run has cached has no lines, and what we make is not for a GPU's run.
     dispatcher.CUDADispatcher.enable_caching = lambda _: None
+
+
+def _gather_starred_arguments() -> None:
+    """Numba 0.68 has min and max as functions of *x, which its own CUDA target cannot call."""
+    find_template = dispatcher.CUDADispatcher.get_call_template
+
+    @functools.wraps(find_template)
+    def find_gathered(function: Any, arguments: Any, keywords: Any) -> Any:
+        if function.py_func.__code__.co_flags & inspect.CO_VARARGS:
+            arguments, keywords = function._compiler.fold_argument_types(arguments, keywords)[1], {}
+        return find_template(function, arguments, keywords)
+
+    dispatcher.CUDADispatcher.get_call_template = find_gathered
 
 
 def _compile_linked(path: str, source: str) -> str:
@@ -83,7 +100,9 @@ def _linked_ptx(file: Any) -> str:
     """Of a path, or of one of numba-cuda's objects that have a name and data."""
     path = Path(file.name if hasattr(file, "data") else file)
     if path.suffix not in (".ptx", ".cu"):
-        raise bridge.UnsupportedError(f"a kernel links {path}, which is machine code. Link its .cu or .ptx file instead")
+        raise bridge.UnsupportedError(
+            f"a kernel links {path}, which is machine code. Link its .cu or .ptx file instead"
+        )
     data = file.data if hasattr(file, "data") else path.read_bytes()
     text: str = data.decode() if isinstance(data, bytes) else data
     return text if path.suffix == ".ptx" else _compile_linked(str(path), text)
@@ -126,5 +145,6 @@ def install(cuda: ModuleType) -> None:
     bridge.add_dialect(DIALECT)
     vars(driver.driver).update(lib=bridge.runtime(), is_initialized=False, initialization_error=None)
     _describe_kernels()
+    _gather_starred_arguments()
     _load_ptx()
     lowering.install()

@@ -12,7 +12,7 @@ from typing import Any
 
 import numba
 from llvmlite import ir as llvm
-from numba.core import ir, lowering
+from numba.core import debuginfo, ir, lowering
 from numba.cuda import cudaimpl
 from numba.cuda.target import CUDATargetContext
 from numba.np.numpy_support import as_dtype
@@ -51,7 +51,10 @@ def value_type(kind: Any) -> values.ValueType:
 
 
 def _definition(lower: Any, variable: Any) -> Any:
-    return numba.core.ir_utils.guard(lower.func_ir.get_definition, variable)
+    try:
+        return lower.func_ir.get_definition(variable)
+    except KeyError:  # It has several, or none.
+        return None
 
 
 def _name(lower: Any, variable: Any) -> str:
@@ -129,6 +132,7 @@ def shared_arrays_in(ptx: str) -> dict[str, code.SharedArray]:
 def install() -> None:
     lower_statement = lowering.Lower.lower_inst
     make_array = cudaimpl._generic_array
+    describe_type = debuginfo.DIBuilder._var_type
 
     @functools.wraps(lower_statement)
     def lower_checked(lower: Any, statement: Any) -> None:
@@ -145,5 +149,11 @@ def install() -> None:
         _state.shared_arrays[symbol_name] = code.SharedArray(_state.target, value_type(dtype), list(shape))
         return make_array(context, builder, shape, dtype, symbol_name, **rest)
 
+    @functools.wraps(describe_type)
+    def describe_any_type(builder: Any, kind: Any, size: int, datamodel: Any = None) -> Any:
+        """Numba's line information divides by a type's size, and an empty tuple has none."""
+        return describe_type(builder, kind, size, datamodel) if size else describe_type(builder, llvm.IntType(8), 1)
+
+    debuginfo.DIBuilder._var_type = describe_any_type
     lowering.Lower.lower_inst = lower_checked
     cudaimpl._generic_array = make_named_array

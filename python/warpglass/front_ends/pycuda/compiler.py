@@ -14,7 +14,9 @@ from warpglass.front_ends.pycuda.dialect import DIALECT
 def _compile_plain(source: str, options: list[str], *_unused: Any) -> bytes:
     compiled = bridge.compile_cuda(str(Path.cwd() / "<string>.cu"), source, options)
     if "log" in compiled:
-        raise driver.CompileError("the kernel does not compile", options, stderr=strings.with_users_paths(compiled["log"]))
+        raise driver.CompileError(
+            "the kernel does not compile", options, stderr=strings.with_users_paths(compiled["log"])
+        )
     return code.image(
         compiled["ptx"],
         DIALECT,

@@ -18,6 +18,6 @@ DIALECT = Dialect(
         "cuMemcpyHtoDAsync": "memcpy_htod_async",
         "cuMemcpyDtoD": "memcpy_dtod",
         "cuMemFree": "free",
-        "Sizes count bytes: the allocation's may lack `* sizeof(...)`.": "Sizes count bytes: allocate the array's `nbytes`.",
+        "the allocation's may lack `* sizeof(...)`.": "allocate the array's `nbytes`.",
     },
 )
