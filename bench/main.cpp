@@ -43,6 +43,7 @@ std::vector<Group> all_groups() {
   WG_BENCH("calls", many_calls);
   WG_BENCH("launches", tiny_launches);
   WG_BENCH("numba", against_numba);
+  WG_BENCH("triton", against_triton);
 
   // The window
   WG_BENCH("start", start_to_picture);

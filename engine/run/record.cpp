@@ -7,6 +7,7 @@
 
 #include "engine/analysis/findings/faults.hpp"
 #include "engine/analysis/findings/hints.hpp"
+#include "engine/analysis/findings/triton_terms.hpp"
 #include "engine/analysis/launch_analysis.hpp"
 #include "engine/base/error.hpp"
 #include "engine/run/first_nan.hpp"
@@ -41,7 +42,9 @@ void tell_early(LaunchOptions& options, const Capture& capture, FindingsOf findi
   using Told = std::set<std::tuple<FindingKind, std::string, std::uint32_t>>;
   options.on_long_run = [&capture, &tell = options.progress->on_early_finding, findings_of = std::move(findings_of),
                          told = std::make_shared<Told>()](const std::vector<Fault>& faults) {
-    for (Finding& finding : findings_of(faults)) {
+    std::vector<Finding> findings = findings_of(faults);
+    analysis::put_in_triton_terms(analysis::context_of(capture), findings);
+    for (Finding& finding : findings) {
       if (finding.place.line == 0 || !told->emplace(finding.kind, finding.place.file, finding.place.line).second)
         continue;
       finding.advice = "The launch is still running. The count and the advice follow when it ends.";
@@ -159,6 +162,7 @@ Capture record(Executor& executor, std::shared_ptr<const ptx::Program> program, 
   }
   if (auto hint = options.finds_first_nan ? first_nan_hint(capture, options.progress) : std::nullopt)
     capture.hints.push_back(std::move(*hint));
+  for (std::vector<Finding>* list : {&capture.findings, &capture.hints}) analysis::put_in_triton_terms(context, *list);
   analysis::rank_hints(capture.hints);
   if (faults != nullptr) *faults = std::move(outcome.faults);
   if (options.children != nullptr) *options.children = std::move(outcome.children);

@@ -48,6 +48,7 @@ constexpr std::string_view kPyCuda = "import numpy as np, pycuda.autoinit, pycud
 TEST_F(Scripts, Numba) { judge_all("numba"); }
 TEST_F(Scripts, CuPy) { judge_all("cupy"); }
 TEST_F(Scripts, PyCuda) { judge_all("pycuda"); }
+TEST_F(Scripts, Triton) { judge_all("triton"); }
 
 TEST_F(Scripts, AScriptIsTheMainModuleWithItsArgumentsAndItsNeighbours) {
   scratch_.write("work/helper.py", "WORD = 'beside'\n");

@@ -17,6 +17,8 @@ HOOKS = {
     "pycuda.driver": "warpglass.front_ends.pycuda",
     "pycuda.compiler": "warpglass.front_ends.pycuda.compiler",
     "pycuda.elementwise": "warpglass.front_ends.pycuda.elementwise",
+    "torch": "warpglass.front_ends.cuda_tensors",
+    "triton": "warpglass.front_ends.triton",
 }
 
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "runtime/core/runtime.hpp"
 
@@ -49,11 +51,17 @@ struct Direction {
   bool operator==(const Direction&) const = default;
 };
 
+/// Says that the runtime will hear of each use of a download's bytes, although host code has no hooks.
+struct ToldUses {
+  std::string advice;  ///< Replaces the usual one on unwritten output, unless it is empty.
+};
+
 struct Copy {
   Endpoint to;
   Endpoint from;
   Extent extent;
   std::optional<Direction> direction;  ///< None leaves it to the pointers.
+  std::optional<ToldUses> told_uses;
 };
 
 /// The parameters of a node that fills.

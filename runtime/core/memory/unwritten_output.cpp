@@ -92,6 +92,10 @@ void follow_download(Runtime& runtime, const Copy& copy, const Allocation& sourc
   Gaps gaps = find_gaps(runtime, copy, source);
   if (gaps.count == 0 || is_sliced_away(runtime, gaps, source, site)) return;
   Finding finding = describe_gaps(runtime, gaps, source, call, site);
+  if (copy.told_uses) {
+    if (!copy.told_uses->advice.empty()) finding.advice = copy.told_uses->advice;
+    return runtime.unwritten.add({site, std::move(finding), std::move(gaps.in_target), {}});
+  }
   if (!is_host_code_seen()) return runtime.journal.report(finding);
   const ByteRange target{copy.to.address, copy.to.address + copy.extent.reach(copy.to)};
   runtime.unwritten.add(

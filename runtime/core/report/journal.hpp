@@ -63,6 +63,7 @@ class Journal {
   bool sum_up();
 
   const std::vector<Finding>& findings() const { return timeline_.findings; }
+  const KernelTable& kernels() const { return kernels_; }
   run::Report& report_file() { return report_; }
   /// With all its source lines and names filled in, which takes a moment.
   HostTimeline timeline();

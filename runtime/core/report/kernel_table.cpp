@@ -58,6 +58,12 @@ std::string KernelTable::profiles() const {
   return text;
 }
 
+double KernelTable::microseconds() const {
+  double sum = 0;
+  for (const auto& [name, row] : rows_) sum += row.microseconds;
+  return sum;
+}
+
 std::string KernelTable::text() const {
   constexpr std::size_t kLongestName = 48;
   if (rows_.empty()) return "";

@@ -15,6 +15,7 @@ class KernelTable {
   void add(const Capture& capture, double microseconds, const timing::Prediction* prediction);
   /// For each kernel that has a prediction, that of its longest launch.
   std::string profiles() const;
+  double microseconds() const;
   /// The longest first. Empty if nothing was launched.
   std::string text() const;
 
