@@ -54,6 +54,14 @@ def test_install_takes_a_url_and_a_failure_keeps_the_last(bare, archive, host):
     assert program.call([]).stdout == "the download\n"
 
 
+def test_the_program_is_told_of_the_nvcc_that_pip_installed(bare, tmp_path, monkeypatch):
+    (tmp_path / "nvidia/cu13/bin").mkdir(parents=True)
+    (tmp_path / "nvidia/cu13/bin/nvcc").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    bare[program.VARIABLE] = "printenv"
+    assert program.call(["CUDA_HOME"]).stdout == f"{tmp_path}/nvidia/cu13\n"
+
+
 def test_pip_installs_from_git_and_the_package_says_how_to_get_the_program(bare, archive, tmp_path):
     def run(*words):
         return subprocess.run(words, env=bare, cwd=tmp_path, capture_output=True, text=True)

@@ -61,7 +61,7 @@ def _text_of(name: str, value: object) -> str:
 def _as_numbers(array: NDArray[Any]) -> NDArray[Any]:
     """Flat, with a complex number as two, and a struct as its bytes."""
     flat = array.flatten()
-    return flat.view({"c": flat.real.dtype, "V": "u1"}.get(flat.dtype.kind, flat.dtype))
+    return flat.view("u1") if flat.dtype.kind == "V" else flat.view(flat.real.dtype)
 
 
 def _changed(before: NDArray[Any], after: NDArray[Any]) -> NDArray[Any]:

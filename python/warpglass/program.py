@@ -68,11 +68,19 @@ def find() -> str:
     raise Error(_MISSING)
 
 
+def _variables() -> dict[str, str]:
+    """The extra "nvcc" of this package installs NVIDIA's compiler where the program would not look."""
+    toolkits = (Path(entry, "nvidia/cu13") for entry in sys.path)
+    toolkit = next((each for each in toolkits if (each / "bin/nvcc").exists()), None)
+    return {**({"CUDA_HOME": str(toolkit.absolute())} if toolkit else {}), **os.environ}
+
+
 def call(arguments: Sequence[str | Path], folder: Path | None = None) -> subprocess.CompletedProcess[str]:
     """Raises Error for bad input, but not for findings."""
     done = subprocess.run(
         [find(), *arguments],
         cwd=folder,
+        env=_variables(),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

@@ -1,5 +1,8 @@
 /* Functions that CUDA has removed, in terms of those that replaced them. */
 #pragma once
+#if defined(CUDART_VERSION) && CUDART_VERSION < 13000
+#error "Warpglass needs the nvcc of CUDA 13, and this one is older. Install the CUDA Toolkit 13, and name its folder in CUDA_HOME."
+#endif
 
 static __inline__ cudaError_t cudaThreadSynchronize(void) { return cudaDeviceSynchronize(); }
 static __inline__ cudaError_t cudaThreadExit(void) { return cudaDeviceReset(); }

@@ -18,6 +18,7 @@ HOOKS = {
     "pycuda.compiler": "warpglass.front_ends.pycuda.compiler",
     "pycuda.elementwise": "warpglass.front_ends.pycuda.elementwise",
     "torch": "warpglass.front_ends.cuda_tensors",
+    "torch.utils.cpp_extension": "warpglass.extensions",
     "triton": "warpglass.front_ends.triton",
 }
 
