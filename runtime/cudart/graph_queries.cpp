@@ -136,7 +136,9 @@ cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, cudaHostNodeParams*
 }
 
 cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t* result) {
-  return get_parameters(__func__, node, NodeType::Child, result, [](const auto& it) { return it.graph.graph; });
+  return call(__func__, [&](Runtime& runtime) {
+    out(result) = parameters_of(runtime, *runtime.nodes.at(node), NodeType::Child).graph.graph;
+  });
 }
 
 cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* result) {

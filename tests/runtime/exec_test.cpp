@@ -217,6 +217,9 @@ TEST(Exec, BadInputGivesStatusTwoAndItsCause) {
   EXPECT_TRUE(contains(errors_of(scratch.write("empty.c", "")), "no main function"));
   EXPECT_TRUE(contains(errors_of(scratch.write("sparse.cpp", "#include <cusparse.h>\ncusparseSpMatDescr_t a;\n")),
                        "does not have cuSPARSE"));
+  const std::string old = errors_of(scratch.write("old.cpp", "int main() { cudaUnbindTexture(0), cudaLaunch(0); }\n"));
+  EXPECT_TRUE(contains(old, "cudaCreateTextureObject") && contains(old, "call cudaLaunchKernel")) << old;
+  EXPECT_FALSE(contains(old, "surface")) << old;
 }
 
 }  // namespace

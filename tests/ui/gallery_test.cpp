@@ -92,6 +92,12 @@ TEST_F(Gallery, TheOtherViews) {
   keep_stage("host", "host/chart");
 }
 
+TEST_F(Gallery, AGraphAmongRanges) {
+  open_source(read_file(test::test_data("captures/graph.cu")));
+  click("Run the program");
+  keep_stage("host-graph", "host/chart");
+}
+
 TEST_F(Gallery, SmsAndAAgainstB) {
   open_lesson("waves");
   keep_stage("sms", "waves");

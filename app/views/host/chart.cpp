@@ -22,8 +22,7 @@ void paint_label(const Ui& ui, Rect box, std::string_view label, Color fill) {
 }
 
 Color range_color(const Theme& theme, const HostRange& range) {
-  if (range.color == 0) return theme.muted;
-  return IM_COL32(range.color >> 16 & 0xFF, range.color >> 8 & 0xFF, range.color & 0xFF, 0xFF);
+  return range.color != 0 ? rgb(range.color & 0xFFFFFF) : theme.muted;
 }
 
 void paint_bar(const Ui& ui, const HostTimeline& host, const HostEvent& event, Rect box, bool on_host_row) {
@@ -53,9 +52,11 @@ void explain(const Ui& ui, const std::string& name, const ptx::SourceLine& place
 
 }  // namespace
 
+Color library_color(const Theme& theme) { return mix(theme.good, theme.text, 0.55F); }
+
 Color color_of(const Theme& theme, const HostTimeline& host, const HostEvent& event) {
   if (event.kind == Kind::Launch) return theme.good;
-  if (event.kind == Kind::Library) return theme.builtin;
+  if (event.kind == Kind::Library) return library_color(theme);
   if (event.kind == Kind::Graph) return theme.accent;
   if (event.kind == Kind::Copy) {
     return !event.writes.empty() && on_host(host.allocations[event.writes[0].allocation]) ? theme.write : theme.read;
@@ -148,7 +149,7 @@ void HostChart::draw_ranges(Frame& frame, std::size_t row) const {
     painted_to = box.max.x;
     const HostRange& range = frame.host.ranges[bars[nth].index];
     const bool wide = box.width() > 1.8F * ui.em;
-    const Color fill = mix(ui.theme.panel, range_color(ui.theme, range), wide ? 0.4F : 1);
+    const Color fill = mix(ui.theme.panel, range_color(ui.theme, range), box.width() > ui.em / 2 ? 0.4F : 1);
     ImGui::GetWindowDrawList()->AddRectFilled(box.min, box.max, fill, wide ? ui.em / 5 : 0);
     // A mark or a short range has its name beside it, where there is room.
     const float next = nth + 1 < bars.size() ? box_of(bars[nth + 1], lane).min.x : lane.max.x;
@@ -166,11 +167,12 @@ void HostChart::draw_ranges(Frame& frame, std::size_t row) const {
 
 void HostChart::draw_graphs(Frame& frame, std::size_t row) const {
   const Ui& ui = frame.ui;
-  const Rect lanes{frame.lane(row).min, frame.lane(row + rows_[row].branches).max};
+  const ImVec2 margin{0, std::round(frame.pitch / 10)};
+  const Rect lanes{frame.lane(row).min - margin, frame.lane(row + rows_[row].branches).max + margin};
   float painted_to = -1;
   for (const ChartBar& bar : rows_[row].graphs) {
     if (!is_in_sight(bar)) continue;
-    const Rect box = box_of(bar, lanes).inset(-std::round(frame.pitch / 14));
+    const Rect box = box_of(bar, lanes);
     if (bar.index == frame.chosen) frame.chosen_boxes.push_back(box);
     if (box.max.x <= painted_to) continue;
     painted_to = box.max.x;

@@ -194,7 +194,7 @@ class HostView final : public View {
     Legend legend(ui);
     legend.swatch(ui.theme.read, "copy to a device");
     legend.swatch(ui.theme.good, "kernel");
-    if (has_libraries_) legend.swatch(ui.theme.builtin, "library call");
+    if (has_libraries_) legend.swatch(library_color(ui.theme), "library call");
     if (has_graphs_) legend.swatch(ui.theme.accent, "graph", Legend::Mark::Outline);
     legend.swatch(ui.theme.write, "copy to the host");
     legend.swatch(ui.theme.hovered, "allocate, free");

@@ -42,6 +42,7 @@ class HostChart {
   std::optional<std::size_t> revealed_;
 };
 
+Color library_color(const Theme& theme);
 Color color_of(const Theme& theme, const HostTimeline& host, const HostEvent& event);
 
 /// The host's and each device's allocations side by side, with what `event` reads and writes.

@@ -49,8 +49,9 @@ class GraphLaunch {
       for (const Node* dependency : node->dependencies) after.erase(dependency);
     }
     Reached end = graph.nodes.empty() ? start : Reached{};
-    for (const auto& [node, reached] : after) end.join(reached);
-    std::ranges::sort(end.events);
+    for (const std::shared_ptr<Node>& node : graph.nodes) {
+      if (after.contains(node.get())) end.join(after[node.get()]);
+    }
     return end;
   }
 

@@ -119,7 +119,7 @@ std::optional<StreamOrder> Streams::enqueue(Stream& stream, Work work) {
   const std::size_t event = journal_.add_event(work.event, work.site);
   if (work.event.kind == HostEvent::Kind::Launch) last_launches_[stream.id] = {number, work.event.name, work.site};
   if (queue_.size() >= kMaxQueued) run_oldest();
-  const StreamOrder order{stream.id, stream.clock, host_waits_, work.graph_launch, work.was_captured};
+  StreamOrder order{stream.id, stream.clock, host_waits_, work.graph_launch, work.was_captured};
   if (work.on_queued) work.on_queued(order);
   queue_.emplace_back(std::move(work), order, event, stream.device, now_);
   return order;

@@ -32,7 +32,7 @@ void write_capture(Runtime& runtime, int status) {
   if (runtime.settings.capture.empty()) return;
   HostTimeline timeline = runtime.journal.timeline();
   timeline.devices.assign(runtime.settings.device_count, runtime.device());
-  timeline.ranges = runtime.ranges.all(runtime.sites, runtime.moment());
+  timeline.ranges = runtime.ranges.all(runtime.sites, {runtime.streams.now(), runtime.moment().next_event});
   timeline.sources = runtime.sites.sources();
   timeline.modelled = runtime.device().simulated;
   timeline.checks = checks(runtime);
