@@ -55,7 +55,7 @@ struct Arrays {
 
   template <class T = void>
   T* at(std::size_t operand, std::size_t member = 0) const {
-    return static_cast<T*>(static_cast<void*>(copies[operand][member]));
+    return reinterpret_cast<T*>(copies[operand][member]);
   }
 };
 

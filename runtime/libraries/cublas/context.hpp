@@ -46,9 +46,7 @@ inline Context& context_of(Call& call, cublasHandle_t handle) { return *call.sta
 /// Where a call puts a result in the host's memory.
 template <class T>
 T& out(Call& call, T* pointer) {
-  call.require_host_pointer(pointer, "its result", CUBLAS_STATUS_INVALID_VALUE);
-  call.wrote_on_host(pointer, sizeof(T));
-  return *pointer;
+  return call.result(pointer, CUBLAS_STATUS_INVALID_VALUE);
 }
 
 /// `highest` is the last value of its enumeration, which starts at 0.

@@ -118,7 +118,7 @@ class Multiplication {
 
   template <class T>
   void multiply(const Arrays& arrays, std::int64_t nth) const {
-    const auto in = [&](const Place& place) { return static_cast<T*>(static_cast<void*>(place.member(arrays, nth))); };
+    const auto in = [&](const Place& place) { return reinterpret_cast<T*>(place.member(arrays, nth)); };
     const Place& c = c_.value_or(d_);
     for (std::int64_t column = 0; column < product_.n && c.operand != d_.operand; ++column)
       std::copy_n(in(c) + column * c.factor.leading, product_.m, in(d_) + column * d_.factor.leading);

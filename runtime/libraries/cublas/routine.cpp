@@ -5,8 +5,13 @@
 #include <cctype>
 #include <cstring>
 
+#include "runtime/libraries/cublas/one_thread.hpp"
+
 namespace wg::runtime::cublas {
 namespace {
+
+/// Multiplications that take one core some tens of milliseconds.
+constexpr double kWorthThreads = 1e9;
 
 constexpr const char* kRowMajor =
     "That leading dimension is the length of a row, as for a matrix that C and C++ store row after row. cuBLAS expects "
@@ -91,7 +96,11 @@ void Routine::set_sizes(std::initializer_list<std::int64_t> sizes) {
 }
 
 void Routine::submit_as_it_is(std::function<void(const Arrays&)> compute) {
-  task.compute = std::move(compute);
+  task.compute = [compute = std::move(compute), is_small = task.multiply_adds < kWorthThreads](const Arrays& arrays) {
+    std::optional<OneThread> one_thread;
+    if (is_small) one_thread.emplace();
+    compute(arrays);
+  };
   call_.submit(std::move(task));
 }
 

@@ -7,20 +7,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/libraries/cublas/one_thread.hpp"
+
 namespace wg::runtime::cudnn {
 namespace {
-
-/// The products are small and many, so OpenBLAS's threads would mostly wait for each other.
-class OneThread {
- public:
-  OneThread() { openblas_set_num_threads(1); }
-  OneThread(const OneThread&) = delete;
-  OneThread& operator=(const OneThread&) = delete;
-  ~OneThread() { openblas_set_num_threads(before_); }
-
- private:
-  int before_ = openblas_get_num_threads();
-};
 
 /// Some pixels of the output, for any image and group. A *part* is one group of one image.
 class Columns {
@@ -118,7 +108,7 @@ Values Layer::compute(Pass pass, const Values& first, const Values& second) cons
   constexpr std::size_t kEntries = std::size_t{1} << 18;
   constexpr std::size_t kFewestColumns = 64;
   const std::size_t columns_at_once = std::max(kEntries / filter.count(1), kFewestColumns);
-  const OneThread one_thread;
+  const cublas::OneThread one_thread;  // The products are small and many.
   const auto step = pass == Pass::Forward        ? &Columns::forward
                     : pass == Pass::BackwardData ? &Columns::backward_data
                                                  : &Columns::backward_filter;
