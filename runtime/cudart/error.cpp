@@ -187,8 +187,8 @@ void __warpglassMissing(const char* name) {
     const bool of_runtime = std::string_view(name).starts_with("cuda") || std::string_view(name).starts_with("__cuda");
     fail("the program calls {}, {}", name,
          of_runtime ? "which the Warpglass runtime doesn't have. docs/guide/reference/runtime.md lists what it has"
-                    : "which belongs to one of NVIDIA's closed libraries. Only a real CUDA installation "
-                      "can run it");
+                    : "which Warpglass doesn't have. docs/guide/reference/libraries.md lists its calls of NVIDIA's "
+                      "closed libraries");
   });
 }
 

@@ -80,6 +80,7 @@ void Call::copy(const RowCopy& rows, std::optional<const void*> stream, int stat
   } catch (const Failure& failure) {
     throw Refusal{status, failure.message, failure.advice, failure.kind, failure.earlier};
   }
+  if (!stream) runtime_.wait(runtime_.streams.tail_of(runtime_.stream(nullptr)));
 }
 
 void Call::wait_for_device() { runtime_.wait_for_device(); }

@@ -93,7 +93,7 @@ class Call {
     wrote_on_host(place, sizeof(T));  // NOLINT(bugprone-sizeof-expression): a handle is a pointer.
     return *pointer;
   }
-  /// As cudaMemcpy2D does, or with a stream cudaMemcpy2DAsync. A wrong one fails with `status`.
+  /// In the stream, or without one it waits until the bytes have arrived. A wrong one fails with `status`.
   void copy(const RowCopy& rows, std::optional<const void*> stream, int status);
   void wait_for_device();
   /// For what the library takes but is seldom meant. The message follows the call's name.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-extern "C" int cublasCreate_v2(void**);
+extern "C" int cusparseCreate(void**);
 
 __global__ void add(int* data, int amount) { data[threadIdx.x] += amount; }
 __global__ void set(int* data) { data[threadIdx.x] = 1; }
@@ -167,7 +167,7 @@ int main(int argc, char** argv) {
   } else if (name == "lacking") {
     cudaIpcCloseMemHandle(nullptr);
   } else if (name == "library") {
-    cublasCreate_v2(nullptr);
+    cusparseCreate(nullptr);
   } else {
     return 2;
   }
