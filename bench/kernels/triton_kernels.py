@@ -3,6 +3,8 @@
 With TRITON_INTERPRET=1, Triton's interpreter runs them.
 """
 
+# ruff: noqa: ANN001, ANN201 (Triton gives a meaning of its own to the annotations of a kernel.)
+
 import time
 from collections.abc import Callable
 
@@ -12,13 +14,13 @@ import triton.language as tl
 
 
 @triton.jit
-def add(x, y, out, n, BLOCK: tl.constexpr):  # noqa: ANN
+def add(x, y, out, n, BLOCK: tl.constexpr):
     i = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
     tl.store(out + i, tl.load(x + i, mask=i < n) + tl.load(y + i, mask=i < n), mask=i < n)
 
 
 @triton.jit
-def softmax(x, out, columns, BLOCK: tl.constexpr):  # noqa: ANN
+def softmax(x, out, columns, BLOCK: tl.constexpr):
     i = tl.arange(0, BLOCK)
     row = tl.load(x + tl.program_id(0) * columns + i, mask=i < columns, other=-float("inf"))
     powers = tl.exp(row - tl.max(row, axis=0))
@@ -26,7 +28,7 @@ def softmax(x, out, columns, BLOCK: tl.constexpr):  # noqa: ANN
 
 
 @triton.jit
-def product(a, b, c, N: tl.constexpr, TILE: tl.constexpr, K: tl.constexpr):  # noqa: ANN
+def product(a, b, c, N: tl.constexpr, TILE: tl.constexpr, K: tl.constexpr):
     rows = tl.program_id(0) * TILE + tl.arange(0, TILE)[:, None]
     columns = tl.program_id(1) * TILE + tl.arange(0, TILE)[None, :]
     steps = tl.arange(0, K)
