@@ -21,6 +21,7 @@ constexpr auto kPages = std::to_array<PageRow>({
     {Page::Fragments, "fragments", "Fragments", ViewId::Memory},
     {Page::Swizzle, "swizzle", "Swizzle", ViewId::Memory},
     {Page::Pipeline, "pipeline", "Pipeline", ViewId::Memory},
+    {Page::Owners, "owners", "Owners", ViewId::Memory},
     {Page::Waves, "waves", "Waves", ViewId::Sms},
     {Page::Occupancy, "occupancy", "Occupancy", ViewId::Sms},
     {Page::OneSm, "one-sm", "One SM", ViewId::Sms},

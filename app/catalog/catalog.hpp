@@ -82,7 +82,7 @@ std::optional<ViewId> find_view(std::string_view name);
 
 // clang-format off
 enum class Page : std::uint8_t {
-  Arrays, Access, Block, Hierarchy, Caches, Fragments, Swizzle, Pipeline,
+  Arrays, Access, Block, Hierarchy, Caches, Fragments, Swizzle, Pipeline, Owners,
   Waves, Occupancy, OneSm, Devices,
   Counters, Lines, Sweep, Roofline,
   Summary, Stalls, Traffic,

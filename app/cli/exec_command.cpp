@@ -8,6 +8,7 @@
 #include "app/cli/script.hpp"
 #include "app/project/program.hpp"
 #include "app/project/remote/remote_program.hpp"
+#include "app/project/script_device.hpp"
 #include "engine/base/files.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/base/streams.hpp"
@@ -106,7 +107,12 @@ class Exec final : public Subcommand {
     files.spare_device(target_.device);
     files.spare(script.file);
     files.spare_program({}, arguments_);
-    return target_.remote ? run_on(*target_.remote) : run_with_settings(interpreter_for(script));
+    if (target_.remote) return run_on(*target_.remote);
+    wg::ProcessRequest interpreter = interpreter_for(script);
+    const std::string profile = profile_for_script(read_file(script.file));
+    const bool is_simulated = target_.backend == run::Backend::Cpu || (target_.backend == run::Backend::Auto && !fast_);
+    if (is_simulated && !profile.empty()) interpreter.environment["WARPGLASS_DEVICE"] = profile;
+    return run_with_settings(interpreter);
   }
 
   int build_and_run() const {

@@ -160,6 +160,8 @@ class RenderCommand final : public Subcommand {
     Session& session = window.session();
     if (!lesson_.empty()) session.apply(cmd::open_lesson(window.now().course.find(lesson_)));
     if (!file.empty()) session.apply(cmd::open_file(file));
+    if (window.now().document.is_script())
+      fail("render runs no script. Run `warpglass exec {} --capture run.wgc`, and render run.wgc", to_utf8(file));
     if (!variant.empty()) {
       if (!window.now().document.project) fail("--variant needs --lesson");
       session.apply(cmd::choose_variant(window.now().document.project->variant_index(variant)));

@@ -14,7 +14,7 @@ namespace {
 class WindowCommand final : public Subcommand {
  public:
   void declare(Options& options) override {
-    options.add("FILE", file_, "A .cu or .ptx file, an image, a capture or a talk");
+    options.add("FILE", file_, "A .cu, .ptx or .py file, an image, a capture or a talk");
     options.add("--lesson", lesson_, "The lesson to open, by its id");
     options.add("--lessons", folders_, "A folder of more lessons");
     options.flag("--present", present_, "Start presenting; with nothing else named, the ten-minute talk");

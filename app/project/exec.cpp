@@ -5,10 +5,12 @@
 
 #include "app/project/remote/remote_program.hpp"
 #include "engine/base/error.hpp"
+#include "engine/base/file_names.hpp"
 #include "engine/base/files.hpp"
 #include "engine/base/paths.hpp"
 #include "engine/base/process.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/compile/compile.hpp"
 
 namespace wg::app {
 namespace {
@@ -25,6 +27,9 @@ fs::path saved(const std::string& text, const fs::path& name) {
 
 fs::path main_file(const Variant& variant, const ProjectSetup& setup) {
   if (!setup.source) return variant.program;
+  // A script may look for files beside itself.
+  if (is_python_script(variant.program) && setup.source->text == compile::read_source(variant.program).text)
+    return variant.program;
   // The program includes the edited file, or is that file.
   const fs::path edited = saved(setup.source->text, variant.source.filename());
   fs::path main = edited.parent_path() / variant.program.filename();

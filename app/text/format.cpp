@@ -75,6 +75,16 @@ std::string launch_text(std::string_view kernel, const Shape& shape) {
   return fmt::format("{}<<<{}, {}{}>>>", kernel, dim3_text(shape.grid), dim3_text(shape.block), shared);
 }
 
+bool is_triton(const ptx::Kernel& kernel) { return kernel.dialect == "triton"; }
+
+std::string launch_text(const ptx::Kernel& kernel, const Shape& shape) {
+  if (!kernel.is_python) return launch_text(kernel.name, shape);
+  const std::string grid = position_text(shape.grid, shape.grid);
+  if (!is_triton(kernel)) return fmt::format("{}[{}, {}]", kernel.name, grid, position_text(shape.block, shape.block));
+  return fmt::format("{}[{}](num_warps={})", kernel.name, grid.starts_with('(') ? grid : "(" + grid + ",)",
+                     shape.warps_per_block());
+}
+
 // clang-format off
 double scalar_at(const std::byte* bytes, ptx::Type type) {
   using enum ptx::Type;

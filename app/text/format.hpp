@@ -30,6 +30,9 @@ std::string thread_title(const Shape& shape, ThreadId thread);
 std::string dim3_text(Dim3 size);
 /// "add<<<4, 256>>>"
 std::string launch_text(std::string_view kernel, const Shape& shape);
+/// The same in the kernel's own language: "add[4, 256]" for Numba, and "add[(4,)](num_warps=8)" for Triton.
+std::string launch_text(const ptx::Kernel& kernel, const Shape& shape);
+bool is_triton(const ptx::Kernel& kernel);
 
 /// One number of the given type, from memory. NaN for Type::None.
 double scalar_at(const std::byte* bytes, ptx::Type type);

@@ -53,7 +53,8 @@ std::size_t cut_of(std::string_view text, std::size_t room, bool prose) {
 
 bool may_branch(const Listing::Row& row) {
   const auto has = [&row](std::string_view word) { return row.text.find(word) != std::string::npos; };
-  return row.note == nullptr && (has("if (") || has("for (") || has("while (") || has(" ? "));
+  const bool opens_suite = row.text.ends_with(':') && (has("if ") || has("for ") || has("while "));
+  return row.note == nullptr && (has("if (") || has("for (") || has("while (") || has(" ? ") || opens_suite);
 }
 
 /// A line that is pushed far right to line up with the one above gives that up before it wraps.
@@ -91,10 +92,10 @@ std::size_t Listing::row_of(std::uint32_t line) const {
   return std::ranges::lower_bound(rows, line, {}, &Row::line) - rows.begin();
 }
 
-Listing make_listing(std::string_view bytes, std::span<const LineNote> notes, std::size_t columns) {
+Listing make_listing(std::string_view bytes, std::span<const LineNote> notes, std::size_t columns, Language language) {
   const std::string source = escape_bytes(bytes);
   columns = std::max(columns, kFewestColumns);
-  const std::vector<Syntax> kinds = classify_cuda(source);
+  const std::vector<Syntax> kinds = classify(source, language);
   Listing listing;
   std::uint32_t number = 0;
   for (const std::string_view line : split_lines(source)) {

@@ -35,6 +35,7 @@ struct Listing {
 };
 
 /// The rows point to `notes`.
-Listing make_listing(std::string_view bytes, std::span<const LineNote> notes, std::size_t columns);
+Listing make_listing(std::string_view bytes, std::span<const LineNote> notes, std::size_t columns,
+                     Language language = Language::Cuda);
 
 }  // namespace wg::app

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "engine/base/file_names.hpp"
 #include "engine/base/paths.hpp"
 
 namespace wg::app {
@@ -17,6 +18,12 @@ constexpr std::string_view kKeywords =
 constexpr std::string_view kTypes =
     " bool char dim double float half int long longlong short signed uchar uint ulong ulonglong unsigned ushort void ";
 constexpr std::string_view kBuiltins = " blockDim blockIdx gridDim threadIdx warpSize ";
+constexpr std::string_view kPythonKeywords =
+    " False None True and as assert async await break class continue def del elif else except finally for from global "
+    "if"
+    " import in is lambda nonlocal not or pass raise return try while with yield ";
+constexpr std::string_view kPythonTypes = " bfloat bool complex constexpr float int str uint ";
+constexpr std::string_view kPythonModules = " cuda tl ";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool listed(std::string_view list, std::string_view word) {
@@ -55,7 +62,51 @@ Token first_token(std::string_view text) {
   return {kind_of(text.substr(0, end)), end};
 }
 
+/// `before` is all the text up to the word.
+Syntax python_kind_of(std::string_view word, std::string_view before) {
+  if (listed(kPythonKeywords, word)) return Syntax::Keyword;
+  if (listed(kPythonTypes, word.substr(0, word.find_last_not_of("0123456789") + 1))) return Syntax::Type;
+  const bool in_module = before.ends_with("tl.") || before.ends_with("cuda.");
+  return in_module || listed(kPythonModules, word) ? Syntax::Builtin : Syntax::Plain;
+}
+
+Token python_token(std::string_view text, std::string_view before) {
+  if (text[0] == '#') return {Syntax::Comment, std::min(text.find('\n'), text.size())};
+  std::size_t end = 1;
+  if (text.starts_with(R"(""")") || text.starts_with("'''")) {
+    for (end = 3; end < text.size() && text.substr(end, 3) != text.substr(0, 3);) end += text[end] == '\\' ? 2 : 1;
+    return {Syntax::String, std::min(end + 3, text.size())};
+  }
+  if (text[0] == '"' || text[0] == '\'') return first_token(text);
+  const bool decorates = text[0] == '@' && text.size() > 1 && in_word(text[1]);
+  if (!in_word(text[0]) && !decorates) return {};
+  const bool has_dots = decorates || is_digit(text[0]);
+  while (end < text.size() && (in_word(text[end]) || (has_dots && text[end] == '.'))) ++end;
+  if (has_dots) return {decorates ? Syntax::Builtin : Syntax::Number, end};
+  return {python_kind_of(text.substr(0, end), before), end};
+}
+
+std::vector<Syntax> classify_python(std::string_view text) {
+  std::vector<Syntax> kinds;
+  kinds.reserve(text.size());
+  while (kinds.size() < text.size()) {
+    const std::size_t begin = kinds.size();
+    const Token token = python_token(text.substr(begin), text.substr(0, begin));
+    kinds.insert(kinds.end(), token.length, token.kind);
+    const std::string_view whole = text.substr(begin, token.length);
+    if (token.kind != Syntax::String || whole.find("__global__ ") == std::string_view::npos) continue;
+    const std::size_t first = whole.find_first_not_of(whole[0]);
+    const std::vector<Syntax> code = classify_cuda(whole.substr(first, whole.find_last_not_of(whole[0]) + 1 - first));
+    std::ranges::copy(code, &kinds[begin + first]);
+  }
+  return kinds;
+}
+
 }  // namespace
+
+Language language_of(std::string_view path) {
+  return lower_case_extension(to_path(path)) == ".py" ? Language::Python : Language::Cuda;
+}
 
 bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
@@ -67,6 +118,10 @@ std::vector<Syntax> classify_cuda(std::string_view text) {
     kinds.insert(kinds.end(), token.length, token.kind);
   }
   return kinds;
+}
+
+std::vector<Syntax> classify(std::string_view text, Language language) {
+  return language == Language::Python ? classify_python(text) : classify_cuda(text);
 }
 
 bool has_main(std::string_view source) {

@@ -11,11 +11,18 @@ namespace wg::app {
 
 enum class Syntax : std::uint8_t { Plain, Keyword, Type, Builtin, Number, String, Comment };
 
+enum class Language : std::uint8_t { Cuda, Python };
+
+/// By the file's extension.
+Language language_of(std::string_view path);
+
 /// Whether it can be part of a name.
 bool in_word(char c);
 
 /// The kind of each byte of CUDA C++ text, which may be unfinished or wrong.
 std::vector<Syntax> classify_cuda(std::string_view text);
+/// Likewise. In Python, a string that holds a `__global__` function is taken as CUDA C++.
+std::vector<Syntax> classify(std::string_view text, Language language);
 
 /// Whether the text defines `main`, outside comments and strings.
 bool has_main(std::string_view source);

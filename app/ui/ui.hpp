@@ -11,6 +11,7 @@
 
 #include "app/course/zoom.hpp"
 #include "app/session/outbox.hpp"
+#include "app/text/syntax.hpp"
 #include "app/ui/fonts.hpp"
 #include "app/ui/theme.hpp"
 
@@ -80,6 +81,7 @@ class Ui : public Outbox {
   float em = 0;  ///< The height of ordinary text in pixels. Every size is a multiple of it.
   /// A menu or a dialog was open as this frame began. The key that closes one must do nothing more.
   bool in_dialog = false;
+  Language language{};                 ///< Of the code on show.
   std::optional<PointedText> pointed;  ///< In this frame.
   PointedPicture pointed_picture{};    ///< Likewise.
   Zooms zooms;                         ///< The snapshot's, as this frame's pictures leave them.

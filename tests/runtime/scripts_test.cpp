@@ -50,6 +50,25 @@ TEST_F(Scripts, CuPy) { judge_all("cupy"); }
 TEST_F(Scripts, PyCuda) { judge_all("pycuda"); }
 TEST_F(Scripts, Triton) { judge_all("triton"); }
 
+TEST_F(Scripts, TheLessonShowsTheCodeAndTheNumbersOfItsScripts) {
+  const fs::path folder = fs::canonical(test_data("")).parent_path() / "kernels/49-python";
+  for (const auto& [name, requests] : {std::pair("add_numba.py", 126U), {"add_triton.py", 32U}}) {
+    const std::string script = read_file(folder / name);
+    const std::size_t kernel = script.find('@');
+    EXPECT_TRUE(
+        contains(read_file(folder / "lesson.toml"), script.substr(kernel, script.find("\n\n", kernel) - kernel)));
+    const ProgramRun run = exec({folder / name, "--capture", "run.wgc"});
+    EXPECT_EQ(run.status, 0) << run.errors;
+    EXPECT_EQ(run.output, "2001.0\n");
+    const Recording recording = read_recording(scratch_ / "run.wgc");
+    const auto launch = std::ranges::find(recording.host.value().events, "add", &HostEvent::name);
+    ASSERT_NE(launch, recording.host->events.end());
+    EXPECT_EQ(launch->capture->shape.block, Dim3{128});
+    EXPECT_EQ(launch->capture->totals.value().counters.global_load_requests, requests);
+    EXPECT_EQ(launch->capture->totals.value().counters.global_load_sectors, 500U);
+  }
+}
+
 TEST_F(Scripts, AScriptIsTheMainModuleWithItsArgumentsAndItsNeighbours) {
   scratch_.write("work/helper.py", "WORD = 'beside'\n");
   scratch_.write("other/far.py", "WORD = 'far'\n");

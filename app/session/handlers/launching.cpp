@@ -67,6 +67,7 @@ void submit_next_round(SessionState& state) {
 
 void compile_only(SessionState& state) {
   Snapshot& now = state.now;
+  if (now.document.is_script()) return;
   if (now.shown_run() != nullptr) cmd::show_capture(nullptr)(state);
   now.launch.run.reset();
   state.launcher.submit([&state, project = now.document.project, setup = now.document.setup](Progress& progress) {
@@ -101,7 +102,8 @@ bool start_what_is_due(SessionState& state) {
   launch.stale = launch.previewing = false;
   const bool had_run = program_run_is_outdated(state, {changed, asked}) && forget_program_run(state);
   const bool shows_kernel_alone = now.shown_run() != nullptr && now.layout.stage() != ViewId::Host;
-  if (!asked && !shows_kernel_alone && document.is_whole_program()) {
+  if (asked && document.is_script()) now.notices.info("A script makes its own launches. Change them in its code.");
+  if (document.is_script() || (!asked && !shows_kernel_alone && document.is_whole_program())) {
     compile_only(state);  // Guessed arguments would give findings that the program does not have.
     if (had_run) cmd::run_program()(state);
     return true;

@@ -102,7 +102,8 @@ void open_launch(SessionState& state, Document document, std::optional<ViewId> v
   if (!may_never_end(open)) return;
   state.now.launch.on_trial = true;
   // Otherwise a view would start these by itself, and with no limit.
-  state.due.launch = open.runs_live() || (open.is_whole_program() && view.value_or(ViewId::Host) != ViewId::Host);
+  state.due.launch =
+      open.runs_live() || (open.is_cuda() && open.is_whole_program() && view.value_or(ViewId::Host) != ViewId::Host);
 }
 
 void open_view(SessionState& state, const Scene& scene, Focus focus) {

@@ -129,7 +129,7 @@ Command cmd::choose_recorded(std::size_t index) {
       // The failure to launch a file's kernel with guessed arguments says nothing of the program.
       if (now.document.own_file() && !now.launch.error.empty()) forget_launches(state);
       state.launcher.cancel();
-      if (now.document.own_file()) state.edits() = edits_like(*capture);
+      if (now.document.own_file() && !now.document.is_script()) state.edits() = edits_like(*capture);
       now.launch.stale = false;
       show_capture(capture)(state);
     }

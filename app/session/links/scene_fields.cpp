@@ -122,7 +122,7 @@ std::string plain_file_name(const std::string& name) {
                      name.find_first_of("/\\:\"") == std::string::npos && escape_bytes(name) == name;
   if (!plain) return "kernel.cu";
   const std::string extension = lower_case_extension(to_path(name));
-  return extension == ".cu" || extension == ".ptx" ? name : name + ".cu";
+  return extension == ".cu" || extension == ".ptx" || extension == ".py" ? name : name + ".cu";
 }
 
 /// Those of the flags that only define macros or choose the language.

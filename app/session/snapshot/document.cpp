@@ -1,15 +1,21 @@
 #include "app/session/snapshot/document.hpp"
 
+#include <utility>
+
 #include "app/course/course.hpp"
+#include "app/project/script_device.hpp"
 #include "app/text/syntax.hpp"
+#include "engine/base/file_names.hpp"
 #include "engine/compile/compile.hpp"
 #include "engine/compile/ptx_files/ptx_file.hpp"
 
 namespace wg::app {
 
-bool Document::is_whole_program() const {
-  return own_file() && !compile::is_ptx_file(variant().source) && has_main(source().text);
-}
+bool Document::is_script() const { return own_file() && is_python_script(variant().source); }
+
+bool Document::is_cuda() const { return project && !is_script() && !compile::is_ptx_file(variant().source); }
+
+bool Document::is_whole_program() const { return is_script() || (own_file() && is_cuda() && has_main(source().text)); }
 
 bool Document::runs_unasked() const {
   return lesson && !setup.source && !variant().program.empty() && is_built_in(*lesson);
@@ -44,9 +50,12 @@ Document document_of(const std::shared_ptr<const Lesson>& lesson, const Document
 }
 
 Document document_of(const std::filesystem::path& source, const Document& last) {
-  return {.project = std::make_shared<const Project>(project_for_file(source)),
+  ptx::SourceFile original = compile::read_source(source);
+  Project project = project_for_file(source);
+  if (is_python_script(source)) project.variants[0].device = profile_for_script(original.text);
+  return {.project = std::make_shared<const Project>(std::move(project)),
           .setup = {.picture = last.setup.picture, .target = last.setup.target, .limited = true},
-          .original = compile::read_source(source)};
+          .original = std::move(original)};
 }
 
 }  // namespace wg::app

@@ -25,7 +25,11 @@ struct Document {
   bool own_file() const { return project && !lesson; }
   /// Whether it is a filter that the Image view can run by itself.
   bool runs_live() const { return project && can_run_live(*project, setup); }
-  /// Whether it is a user's file with a main.
+  /// Whether it is a Python file, which makes its own launches and has no kernel that can be launched alone.
+  bool is_script() const;
+  /// Whether its source is CUDA C++, which is compiled in a mode that the user chooses.
+  bool is_cuda() const;
+  /// Whether it is a script, or a user's file with a main.
   bool is_whole_program() const;
   /// Whether it has host code that is ours, and so may run without a click.
   bool runs_unasked() const;

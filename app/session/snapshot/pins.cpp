@@ -11,7 +11,7 @@ namespace wg::app {
 void Pins::add(Pin pin) {
   if (all.size() == kMost) all.erase(all.begin());
   // Two launches can differ in nothing but their source, so each gets a number.
-  pin.label = fmt::format("{}: {}", ++pinned_so_far, launch_text(pin.capture->kernel.name, pin.capture->shape));
+  pin.label = fmt::format("{}: {}", ++pinned_so_far, launch_text(pin.capture->kernel, pin.capture->shape));
   all.push_back(std::move(pin));
   chosen = all.size() - 1;
 }

@@ -103,7 +103,7 @@ std::string report_html(OffscreenRenderer& renderer) {
   const std::shared_ptr<const Capture> capture = now->capture();
   const HostTimeline* host = now->playback.host();
   if (!capture && host == nullptr) fail("there is nothing to report: nothing ran");
-  const std::string title = escaped(capture ? launch_text(capture->kernel.name, capture->shape) : "A program's run");
+  const std::string title = escaped(capture ? launch_text(capture->kernel, capture->shape) : "A program's run");
   std::string html = fmt::format("{}<title>{}</title>\n<h1>{}</h1>\n", kPageHead, title, title);
   if (capture) html += launch_html(*capture);
   const std::vector<Finding>& findings = host != nullptr ? host->findings : capture->findings;

@@ -45,13 +45,13 @@ void paint_code_within(const Ui& ui, Rect box, std::string_view line) {
     const std::size_t second = line.rfind(' ', fitting) + 1;
     const float indent = text_width("  ");
     if (box.height() >= 2 * pitch && indent + text_width(line.substr(second)) <= box.width()) {
-      const std::vector<Syntax> kinds = classify_cuda(line);
+      const std::vector<Syntax> kinds = classify(line, ui.language);
       paint_code(ui, {box.min.x, middle - pitch}, line.substr(0, second), kinds);
       return paint_code(ui, {box.min.x + indent, middle}, line.substr(second), std::span(kinds).subspan(second));
     }
     shown = shown.substr(0, fitting) + "…";
   }
-  paint_code(ui, {box.min.x, middle - pitch / 2}, shown, classify_cuda(shown));
+  paint_code(ui, {box.min.x, middle - pitch / 2}, shown, classify(shown, ui.language));
 }
 
 }  // namespace wg::app

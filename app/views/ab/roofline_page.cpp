@@ -34,7 +34,7 @@ void add_mark(std::vector<Mark>& marks, const Capture& capture, const LaunchTime
   const std::optional<double> microseconds = figures.gpu_ms ? 1e3 * *figures.gpu_ms : figures.predicted_us;
   if (intensity == 0 || !microseconds) return;
   const double rate = static_cast<double>(figures.counters->flops) / *microseconds * 1e6;
-  marks.push_back({std::move(name), launch_text(capture.kernel.name, capture.shape), color, intensity, rate / kGiga,
+  marks.push_back({std::move(name), launch_text(capture.kernel, capture.shape), color, intensity, rate / kGiga,
                    figures.gpu_ms.has_value(), figures.prediction_note});
 }
 

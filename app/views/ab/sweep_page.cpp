@@ -158,6 +158,10 @@ void SweepPage::draw_bars(const Shown& shown, Ui& ui, const Sweep& sweep, const 
 }
 
 void SweepPage::draw(const Shown& shown, Ui& ui, Sweep& sweep) {
+  if (shown.now.document.is_script()) {
+    return placeholder(ui, "A script chooses its own block size",
+                       "Pin this launch, change the size in the script, and run it again to compare the two.");
+  }
   if (!shown.now.document.project)
     return placeholder(ui, "A sweep needs the kernel's file", "Open a lesson or a .cu file.");
   if (std::exchange(capture_number_, shown.now.capture_number) != shown.now.capture_number) take_in(shown);

@@ -31,7 +31,7 @@ void draw_title(Ui& ui, std::string_view letter, Color color, const Capture& cap
   ImGui::SameLine(2 * ui.em);
   {
     const WithFont font(ui, Font::Mono, 0.95F);
-    text(launch_text(capture.kernel.name, capture.shape));
+    text(launch_text(capture.kernel, capture.shape));
   }
   if (!choices.empty()) {
     same_line_if_fits(text_width(choices));

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <ranges>
+#include <set>
 
 #include "app/project/likely_size.hpp"
 #include "app/text/format.hpp"
+#include "engine/analysis/findings/phrases.hpp"
 #include "engine/ptx/names.hpp"
 #include "engine/trace/cluster_trace.hpp"
 
@@ -36,11 +39,27 @@ std::optional<Dim3> declared_size(const ArrayFacts& facts, std::uint64_t element
   return Dim3{width, height, std::max(static_cast<std::uint32_t>(elements / width / height), 1U)};
 }
 
+/// As the elements lie in memory, so a transposed view has the rows of the array that it is a view of.
+Dim3 size_in_memory(const ArrayFacts& facts, std::uint64_t elements) {
+  std::set<std::uint64_t> steps;
+  for (const ptx::Axis& axis : facts.axes) {
+    const std::uint64_t step = static_cast<std::uint64_t>(std::abs(axis.stride)) / facts.type.size;
+    if (axis.extent > 1 && step > 1 && elements % step == 0) steps.insert(step);
+  }
+  const std::uint64_t width = steps.empty() ? std::max<std::uint64_t>(elements, 1) : *steps.begin();
+  const std::uint64_t slice =
+      steps.size() > 1 && *std::next(steps.begin()) % width == 0 ? *std::next(steps.begin()) : elements;
+  if (slice == 0) return {1};
+  return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(slice / width),
+          static_cast<std::uint32_t>(elements / slice)};
+}
+
 }  // namespace
 
 bool same_region(const Region& a, const Region& b) { return a.space == b.space && a.base == b.base; }
 
 std::string ArrayFacts::element_at(Address address) const {
+  if (!axes.empty()) return analysis::ArrayName{.name = name, .origin = first, .axes = axes}.element(address);
   std::uint64_t index = index_at(address);
   std::string subscripts;
   for (std::size_t n = extents.size(); n > 1 && extents[n - 1] != 0; --n) {
@@ -63,6 +82,13 @@ ArrayFacts facts_of(const Capture& capture, const Region& region) {
     facts.name = buffer.name;
     facts.type = buffer.type;
   }
+  if (capture.kernel.is_python) {
+    for (analysis::ArrayName& pointer : analysis::name_pointers(analysis::context_of(capture))) {
+      if (pointer.name != facts.name || !region.contains(pointer.origin)) continue;
+      facts.axes = std::move(pointer.axes);
+      facts.first = pointer.origin;
+    }
+  }
   if (const std::optional<std::uint64_t> peer = peer_of(region)) {
     const Dim3 grid = capture.shape.grid;
     facts.name = fmt::format("block {}'s {}", position_text(grid.position_of(*peer), grid), facts.name);
@@ -77,6 +103,7 @@ Dim3 size_of_array(const ProjectRun* run, const Capture& capture, const Region& 
     const std::optional<Dim3> stated = run->size_of(launch, facts.name);
     if (run->captures[launch].get() == &capture && stated && stated->count() == elements) return *stated;
   }
+  if (!facts.axes.empty()) return size_in_memory(facts, elements);
   if (const std::optional<Dim3> declared = declared_size(facts, elements)) return *declared;
   return region.space == ptx::Space::Shared ? Dim3{static_cast<std::uint32_t>(elements)}
                                             : likely_size(capture, elements);

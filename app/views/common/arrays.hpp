@@ -17,9 +17,11 @@ struct ArrayFacts {
   ptx::ValueType type;
   Address base = 0;
   std::vector<std::uint64_t> extents;  ///< As declared, for a variable that has them.
+  std::vector<ptx::Axis> axes;         ///< Of the array that a script passed, which may be a view of the region.
+  Address first = 0;                   ///< Of that array's first element.
 
   std::uint64_t index_at(Address address) const { return (address - base) / type.size; }
-  /// "a[20]", "tile[1][4]"
+  /// "a[20]", "tile[1][4]", and "a[3, 7]" for a script's array.
   std::string element_at(Address address) const;
 };
 

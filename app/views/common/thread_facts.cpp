@@ -8,6 +8,7 @@
 
 #include "app/text/format.hpp"
 #include "app/ui/tiling.hpp"
+#include "app/views/common/arrays.hpp"
 
 namespace wg::app {
 namespace {
@@ -36,7 +37,10 @@ const std::byte* bytes_of(const Capture& capture, Element element) {
 
 std::string assignment_text(const Capture& capture, Element element) {
   const Buffer& buffer = capture.buffers[element.buffer];
-  return fmt::format("{}[{}] = {}", buffer.name, element.index, element_text(bytes_of(capture, element), buffer.type));
+  const Address address = buffer.region.base + element.index * buffer.type.size;
+  const std::string name =
+      capture.kernel.is_python ? facts_of(capture, buffer.region).element_at(address) : element_name(capture, element);
+  return fmt::format("{} = {}", name, element_text(bytes_of(capture, element), buffer.type));
 }
 
 OutputSummary summarize_outputs(const Capture& capture) {

@@ -61,7 +61,7 @@ int CodeField::on_field(ImGuiInputTextCallbackData* field) {
     field->InsertChars(0, shown.data(), shown.data() + shown.size());
     field->SelectionStart = field->SelectionEnd = field->CursorPos = static_cast<int>(self.editor_.current().cursor);
   } else {
-    finish_typing(*field, shown);
+    finish_typing(*field, shown, self.editor_.language());
   }
   ImGuiContext& context = *ImGui::GetCurrentContext();
   if (context.ActiveIdIsJustActivated && self.scroll_x_ > 0) {
@@ -185,7 +185,7 @@ void CodeField::scroll_sideways(Ui& ui, Rect field, float room, float hidden) {
 void CodeField::paint(Ui& ui, Rect whole, float gutter, ImVec2 origin, std::span<const std::uint32_t> wrong_lines) {
   if (coloured_ != field_) {
     coloured_ = field_;
-    kinds_ = classify_cuda(coloured_);
+    kinds_ = classify(coloured_, editor_.language());
   }
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(whole.min, whole.max, mix(ui.theme.panel, ui.theme.backdrop, 0.5F), ui.em / 4);

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "engine/compile/compiler.hpp"
-#include "engine/compile/ptx_files/ptx_file.hpp"
 
 namespace wg::app {
 
@@ -15,7 +14,7 @@ bool CompilerNotice::update(const Snapshot& now) {
     error_is_compilers_ = !launch.error.empty() && launch.diagnostics.empty() && !compiled;
   }
   std::string words;
-  if (document.project && !compile::is_ptx_file(document.variant().source)) {
+  if (document.is_cuda()) {
     if (!document.setup.target.remote) words = compile::compiler_in_use().why_missing();
     if (error_is_compilers_) words = launch.error;
   }

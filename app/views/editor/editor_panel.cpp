@@ -57,13 +57,15 @@ class EditorPanel final : public View {
   }
 
  private:
+  bool is_python() const { return editor_.language() == Language::Python; }
   bool is_here(const compile::Diagnostic& error) const { return to_path(error.file) == editor_.path(); }
 
   void take_commands(Ui& ui) {
     const std::string text = editor_.current().file.shown();
     const bool may_edit = !editor_.has_draft();
     FindBar::Wishes wishes = find_.draw(ui, text, field_.selection(), may_edit);
-    if (pressed(Key::Comment) && may_edit) wishes.edit = toggle_comment(text, field_.selection());
+    if (pressed(Key::Comment) && may_edit)
+      wishes.edit = toggle_comment(text, field_.selection(), is_python() ? "#" : "//");
     if (wishes.edit) {
       editor_.edit(ui, wishes.edit->text, wishes.edit->selection.end);
       field_.select(wishes.edit->selection);
@@ -95,7 +97,7 @@ class EditorPanel final : public View {
                         : fmt::format("Launch your version ({}). The lesson's own file stays as it is.",
                                       label_of(Key::Save)));
     same_line_if_fits(5.5F * ui.em);
-    const std::string_view extension = compile::is_ptx_file(editor_.path()) ? ".ptx" : ".cu";
+    const std::string_view extension = is_python() ? ".py" : compile::is_ptx_file(editor_.path()) ? ".ptx" : ".cu";
     if (button(ui, "Save as…")) chooser_.ask_to_save("Save the kernel", editor_.path().filename(), {extension});
     tooltip(ui, "Go on in a file of your own. Saving it in any editor launches it here.");
     same_line_if_fits(3.5F * ui.em);

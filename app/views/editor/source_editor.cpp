@@ -77,6 +77,8 @@ void SourceEditor::open(const Snapshot& now, Outbox& out) {
   if (document.own_file()) out.send(cmd::show(ViewId::Editor));
 }
 
+Language SourceEditor::language() const { return language_of(to_utf8(path_)); }
+
 void SourceEditor::read_saved() {
   compile::read_source(path_);  // It refuses what is not source code.
   saved_ = FileText(read_file(path_));

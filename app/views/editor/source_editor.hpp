@@ -14,6 +14,7 @@
 #include "app/session/snapshot/document.hpp"
 #include "app/session/snapshot/snapshot.hpp"
 #include "app/text/file_text.hpp"
+#include "app/text/syntax.hpp"
 #include "app/views/editor/drafts.hpp"
 #include "engine/base/stopwatch.hpp"
 
@@ -43,6 +44,7 @@ class SourceEditor {
   void revert(Outbox& out);
 
   /// False for a lesson's own file, which is never overwritten.
+  Language language() const;
   bool saves_to_file(const Document& document) const { return document.own_file() || copies_.contains(path_); }
   /// Writes the file if it may, atomically, and launches. Throws Error.
   void save(const Document& document, Outbox& out);

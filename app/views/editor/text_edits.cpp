@@ -90,20 +90,21 @@ EditedText replace_ranges(std::string_view text, std::span<const TextRange> rang
   return edited;
 }
 
-EditedText toggle_comment(std::string_view text, TextRange selection) {
+EditedText toggle_comment(std::string_view text, TextRange selection, std::string_view mark) {
+  const std::string spaced = std::string(mark) + ' ';
   const std::vector<TextRange> indents = indents_in(text, selection);
   std::size_t column = text.size();
   bool all_comments = true;
   for (const TextRange indent : indents) {
     column = std::min(column, indent.end - indent.begin);
-    all_comments &= text.substr(indent.end).starts_with("//");
+    all_comments &= text.substr(indent.end).starts_with(mark);
   }
   EditedText edited{std::string(text), selection};
   for (const TextRange indent : indents | std::views::reverse) {
     if (all_comments) {
-      splice(edited, indent.end, text.substr(indent.end).starts_with("// ") ? 3 : 2, "");
+      splice(edited, indent.end, text.substr(indent.end).starts_with(spaced) ? spaced.size() : mark.size(), "");
     } else {
-      splice(edited, indent.begin + column, 0, "// ");
+      splice(edited, indent.begin + column, 0, spaced);
     }
   }
   return edited;

@@ -27,8 +27,8 @@ std::vector<TextRange> find_all(std::string_view text, std::string_view wanted, 
 /// With `other` in place of each range. The cursor is after the last one.
 EditedText replace_ranges(std::string_view text, std::span<const TextRange> ranges, std::string_view other);
 
-/// Puts // before each line that the selection touches, or takes it away if they all have it. Blank lines stay.
-EditedText toggle_comment(std::string_view text, TextRange selection);
+/// Puts `mark` before each line that the selection touches, or takes it away if they all have it. Blank lines stay.
+EditedText toggle_comment(std::string_view text, TextRange selection, std::string_view mark = "//");
 
 /// Where the line that holds `place` starts.
 std::size_t line_start(std::string_view text, std::size_t place);

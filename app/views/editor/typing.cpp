@@ -13,15 +13,17 @@ namespace {
 constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
 
 /// After a line feed, the line above's indentation. A tab becomes spaces.
-void indent(ImGuiInputTextCallbackData& field) {
+void indent(ImGuiInputTextCallbackData& field, Language language) {
+  const bool is_python = language == Language::Python;
+  const char* const step = is_python ? "    " : "  ";
   const std::string_view before(field.Buf, field.CursorPos - 1);
   if (field.Buf[field.CursorPos - 1] == '\t') {
     field.DeleteChars(field.CursorPos - 1, 1);
-    field.InsertChars(field.CursorPos, "  ");
+    field.InsertChars(field.CursorPos, step);
   } else if (field.Buf[field.CursorPos - 1] == '\n') {
     const std::string_view line = before.substr(before.rfind('\n') + 1);
-    const std::string blanks =
-        std::string(line.substr(0, line.find_first_not_of(" \t"))) + (line.ends_with('{') ? "  " : "");
+    const std::string blanks = std::string(line.substr(0, line.find_first_not_of(" \t"))) +
+                               (line.ends_with(is_python ? ':' : '{') ? step : "");
     field.InsertChars(field.CursorPos, blanks.c_str());
   }
 }
@@ -63,9 +65,9 @@ void restore_large_characters(ImGuiInputTextCallbackData& field, std::string_vie
 
 }  // namespace
 
-void finish_typing(ImGuiInputTextCallbackData& field, std::string_view before) {
+void finish_typing(ImGuiInputTextCallbackData& field, std::string_view before, Language language) {
   restore_large_characters(field, before);
-  if (field.CursorPos > 0 && static_cast<std::size_t>(field.BufTextLen) == before.size() + 1) indent(field);
+  if (field.CursorPos > 0 && static_cast<std::size_t>(field.BufTextLen) == before.size() + 1) indent(field, language);
 }
 
 }  // namespace wg::app

@@ -35,7 +35,8 @@ constexpr std::array<TourStep, History::kTourSteps> kTour{{
 class Tour final : public View {
  public:
   bool available(const Snapshot& now) const override {
-    return now.history.tour_step < History::kTourSteps && !now.layout.presenting && !now.layout.embedded;
+    return now.history.tour_step < History::kTourSteps && !now.layout.presenting && !now.layout.embedded &&
+           !now.document.is_script();
   }
 
   void draw(const Snapshot& now, Ui& ui) override {

@@ -46,7 +46,9 @@ std::string what_it_does(const HostTimeline& host, const HostEvent& event) {
   const std::string size = event.writes.empty() ? "" : bytes_text(event.writes[0].size);
   if (event.kind == Kind::Graph) return fmt::format("Launches a graph of {}.", event.detail);
   if (event.kind == Kind::Launch || event.kind == Kind::Library) {
-    std::string words = event.kind == Kind::Launch ? fmt::format("Launches {}.", launch_text(event.name, event.shape))
+    const std::string launch =
+        event.capture ? launch_text(event.capture->kernel, event.shape) : launch_text(event.name, event.shape);
+    std::string words = event.kind == Kind::Launch ? fmt::format("Launches {}.", launch)
                                                    : fmt::format("A library runs {}.", label_of(host, event));
     if (!event.reads.empty()) words += fmt::format(" It reads {}.", names_of(host, event.reads));
     return event.writes.empty() ? words : words + fmt::format(" It writes {}.", written);

@@ -13,7 +13,6 @@
 #include "app/ui/widgets/text.hpp"
 #include "app/views/host/parts.hpp"
 #include "app/views/view.hpp"
-#include "engine/compile/ptx_files/ptx_file.hpp"
 
 namespace wg::app {
 namespace {
@@ -48,12 +47,20 @@ std::string summary_of(const HostTimeline& host) {
   return words;
 }
 
+std::string_view offer_title(const Snapshot& now) {
+  const bool is_script = now.document.is_script();
+  if (now.playback.running) return is_script ? "Running the script…" : "Building and running the program…";
+  if (!now.playback.error.empty()) return is_script ? "The script did not finish" : "The program did not finish";
+  return is_script ? "This is a Python script" : "This is a whole program";
+}
+
 void draw_input(const Snapshot& now, Ui& ui) {
   std::string input = now.document.setup.program_input;
   const std::string_view label = input.empty() ? "Input…" : "Input… •";
   same_line_if_fits(text_width(label) + ui.em);
   if (button(ui, label)) ImGui::OpenPopup("input");
-  tooltip(ui, "What the program reads with scanf or std::cin.");
+  tooltip(ui, now.document.is_script() ? "What the script reads with input()."
+                                       : "What the program reads with scanf or std::cin.");
   if (!ImGui::BeginPopup("input")) return;
   text("Standard input, for the next run", ui.theme.muted);
   {
@@ -86,9 +93,9 @@ class HostView final : public View {
     const Document& document = now.document;
     const bool runnable = is_runnable(document);
     if (playback.host() == nullptr && !runnable) {
-      return placeholder(
-          ui, "There is no host code here",
-          "Open a .cu file with a main, or the capture of one, to see its allocations, copies and launches.");
+      return placeholder(ui, "There is no host code here",
+                         "Open a .cu file with a main, a Python script or the capture of one, to see its allocations, "
+                         "copies and launches.");
     }
     if (playback.host() == nullptr || !playback.error.empty()) return draw_offer(now, ui);
     const std::shared_ptr<const Recording> recording = playback.recording;
@@ -107,7 +114,7 @@ class HostView final : public View {
 
  private:
   bool is_runnable(const Document& document) {
-    if (!document.project || compile::is_ptx_file(document.variant().source)) return false;
+    if (!document.is_cuda()) return document.is_script();
     if (source_ != document.source().text) has_main_ = has_main(source_ = document.source().text);
     return has_main_ || !document.variant().program.empty();
   }
@@ -143,8 +150,12 @@ class HostView final : public View {
     std::string arguments = now.document.setup.program_arguments;
     const float width = std::floor(std::clamp((ImGui::GetWindowWidth() - 17 * ui.em) / 2, 8 * ui.em, 18 * ui.em));
     same_line_if_fits(width);
-    if (text_field(ui, "program flags", flags, "Files and flags", width)) ui.send(cmd::set_flags(flags));
-    tooltip(ui, "As for `warpglass exec`, from this file's folder: util.cu -DN=512 -Iinclude --device-count=2");
+    const bool is_script = now.document.is_script();
+    if (text_field(ui, "program flags", flags, is_script ? "Options" : "Files and flags", width))
+      ui.send(cmd::set_flags(flags));
+    tooltip(ui, is_script
+                    ? "As for `warpglass exec`: --check=sample --seed=3"
+                    : "As for `warpglass exec`, from this file's folder: util.cu -DN=512 -Iinclude --device-count=2");
     same_line_if_fits(width);
     if (text_field(ui, "program arguments", arguments, "Its arguments", width))
       ui.send(cmd::set_program_arguments(arguments));
@@ -158,10 +169,7 @@ class HostView final : public View {
     ImGui::Dummy({1, ui.em});
     {
       const WithFont font(ui, Font::Bold, 1.3F);
-      paragraph(running                  ? "Building and running the program…"
-                : playback.error.empty() ? "This is a whole program"
-                                         : "The program did not finish",
-                ui.theme.text);
+      paragraph(offer_title(now), ui.theme.text);
     }
     if (!running && playback.error.empty()) {
       paragraph("Run it to see its allocations, copies and launches, and to look inside each launch.", ui.theme.muted);
@@ -171,7 +179,7 @@ class HostView final : public View {
           ui.theme.muted);
     }
     ImGui::Spacing();
-    draw_run_button(now, ui, "Run the program", true);
+    draw_run_button(now, ui, now.document.is_script() ? "Run the script" : "Run the program", true);
     if (playback.error.empty()) return;
     const WithFont font(ui, Font::Mono, 0.9F);
     paragraph(std::string_view(playback.error).substr(0, kLongestError), ui.theme.error);

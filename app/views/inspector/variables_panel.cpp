@@ -11,7 +11,6 @@
 #include "app/views/common/descriptions.hpp"
 #include "app/views/inspector/locals.hpp"
 #include "app/views/view.hpp"
-#include "engine/compile/ptx_files/ptx_file.hpp"
 
 namespace wg::app {
 namespace {
@@ -53,8 +52,7 @@ class VariablesPanel final : public CaptureView {
 
   static void offer_as_written(const Shown& shown, Ui& ui) {
     paragraph("Optimized code keeps no names for its variables. Its registers are under PTX.", ui.theme.muted);
-    const Document& document = shown.now.document;
-    if (document.project && !compile::is_ptx_file(document.variant().source) && button(ui, "Use the debug build"))
+    if (shown.now.document.is_cuda() && button(ui, "Use the debug build"))
       ui.send(cmd::all({cmd::set_mode(ptx::Mode::AsWritten), cmd::launch()}));
   }
 

@@ -166,7 +166,7 @@ void draw_progress(const Snapshot& now, Ui& ui, const LaunchForm& form, float he
 /// The kernel, its grid, block and arguments, and the Launch button.
 class LaunchPanel final : public View {
  public:
-  bool available(const Snapshot& now) const override { return now.document.project != nullptr; }
+  bool available(const Snapshot& now) const override { return now.document.project && !now.document.is_script(); }
 
   void draw(const Snapshot& now, Ui& ui) override {
     // A scroll bar here would narrow the footer, which would change its height, and so on for ever.

@@ -7,7 +7,6 @@
 #include "app/views/launch/device_list.hpp"
 #include "app/views/launch/machine_dialog.hpp"
 #include "app/views/view.hpp"
-#include "engine/compile/ptx_files/ptx_file.hpp"
 
 namespace wg::app {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 constexpr std::array<std::string_view, 2> kModes{"Optimized", "Debug (-G)"};
 
 void draw_mode(const Snapshot& now, Ui& ui) {
-  if (compile::is_ptx_file(now.document.variant().source)) return ImGui::Dummy({segmented_width(ui, kModes), 0});
+  if (!now.document.is_cuda()) return ImGui::Dummy({segmented_width(ui, kModes), 0});
   auto mode = static_cast<std::size_t>(now.document.mode());
   if (segmented(ui, "mode", kModes, mode)) ui.send(cmd::set_mode(static_cast<ptx::Mode>(mode)));
   tooltip(ui,

@@ -66,6 +66,11 @@ void ArrayCard::show(const Array& array, std::shared_ptr<const timing::CacheMap>
   show(array, ArrayColoring::Reads, std::move(marks));
 }
 
+void ArrayCard::show(const Array& array, ElementLooks looks) {
+  looks_ = std::move(looks);
+  show(array, ArrayColoring::Reads, {});
+}
+
 std::optional<timing::Level> ArrayCard::level_of(const Array& array, std::uint64_t element) const {
   const timing::Served& served = caches_->at(element * array.facts().type.size);
   if (served.total() == 0 || array.count(Array::Use::Reads, element) == 0) return std::nullopt;
@@ -78,6 +83,7 @@ double ArrayCard::aspect(const Array& array) const {
 }
 
 Color ArrayCard::color_of(const Ui& ui, const Array& array, std::uint64_t element) const {
+  if (looks_) return looks_->color(ui.theme, element);
   Color color = ui.theme.raised;
   if (caches_) {
     if (const auto level = level_of(array, element)) color = color_for(*level);
@@ -98,6 +104,7 @@ Color ArrayCard::color_of(const Ui& ui, const Array& array, std::uint64_t elemen
 }
 
 std::string ArrayCard::label_of(const Array& array, std::uint64_t element) const {
+  if (looks_) return looks_->label(element);
   const ptx::ValueType& type = array.facts().type;
   if (caches_) {
     const auto level = level_of(array, element);
@@ -201,7 +208,7 @@ bool ArrayCard::draw_layout_choice(Ui& ui, const Array& array) {
 /// The key to the colours, if there is room for it.
 void ArrayCard::paint_range(const Ui& ui, Rect room) const {
   constexpr int kPieces = 12;
-  if (caches_ || (!counts() && colors_->is_picture())) return;
+  if (caches_ || looks_ || (!counts() && colors_->is_picture())) return;
   if (counts() && highest_count_ == 0) {
     return paint_text_within(room, coloring_ == ArrayColoring::Reads ? "never read" : "never written", ui.theme.muted);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,6 +28,12 @@ struct ArrayMarks {
   bool operator==(const ArrayMarks&) const = default;
 };
 
+/// What a page shows of each element, in place of its value or its count.
+struct ElementLooks {
+  std::function<Color(const Theme&, std::uint64_t element)> color;
+  std::function<std::string(std::uint64_t element)> label;
+};
+
 /// One array: its name, a choice of layout, and its cells to zoom and pan.
 class ArrayCard {
  public:
@@ -42,6 +49,8 @@ class ArrayCard {
   void show(const Array& array, ArrayColoring coloring, ArrayMarks marks);
   /// Likewise, to colour it by where its reads were served.
   void show(const Array& array, std::shared_ptr<const timing::CacheMap> caches, ArrayMarks marks);
+  /// Likewise, in the caller's own colours.
+  void show(const Array& array, ElementLooks looks);
   Events draw(Ui& ui, Rect area, const Array& array);
 
   const BufferLayout& layout() const { return layout_; }
@@ -74,6 +83,7 @@ class ArrayCard {
   std::optional<ValueColors> colors_;
   double highest_count_ = 0;
   std::shared_ptr<const timing::CacheMap> caches_;
+  std::optional<ElementLooks> looks_;
   Heatmap map_;
 };
 

@@ -39,7 +39,8 @@ class MemoryView final : public CaptureView {
       {Page::Arrays, make_arrays_page()},   {Page::Access, make_access_page()},
       {Page::Block, make_block_page()},     {Page::Hierarchy, make_hierarchy_page()},
       {Page::Caches, make_caches_page()},   {Page::Fragments, make_fragments_page()},
-      {Page::Swizzle, make_swizzle_page()}, {Page::Pipeline, make_pipeline_page()}};
+      {Page::Swizzle, make_swizzle_page()}, {Page::Pipeline, make_pipeline_page()},
+      {Page::Owners, make_owners_page()}};
 };
 
 }  // namespace

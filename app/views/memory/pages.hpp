@@ -15,5 +15,6 @@ std::unique_ptr<CaptureView> make_caches_page();
 std::unique_ptr<CaptureView> make_fragments_page();
 std::unique_ptr<CaptureView> make_swizzle_page();
 std::unique_ptr<CaptureView> make_pipeline_page();
+std::unique_ptr<CaptureView> make_owners_page();
 
 }  // namespace wg::app

@@ -14,13 +14,14 @@ class OpenButton final : public View {
  public:
   void draw(const Snapshot&, Ui& ui) override {
     if (button(ui, "Open…") || pressed(Key::Open)) {
-      std::vector<std::string_view> extensions{".cu", ".cuh", ".ptx", ".wgc", ".toml"};
+      std::vector<std::string_view> extensions{".cu", ".cuh", ".ptx", ".py", ".wgc", ".toml"};
       extensions.insert(extensions.end(), kImageExtensions.begin(), kImageExtensions.end());
       chooser_.ask_to_open("Open a kernel, a photo, a capture or a talk", std::move(extensions));
     }
-    tooltip(ui, fmt::format(
-                    "Open a .cu or .ptx file, a photo, a capture or a talk ({}). You can also drop one on the window.",
-                    label_of(Key::Open)));
+    tooltip(ui,
+            fmt::format(
+                "Open a .cu, .ptx or .py file, a photo, a capture or a talk ({}). You can also drop one on the window.",
+                label_of(Key::Open)));
     if (const auto path = chooser_.draw(ui)) ui.send(cmd::open_file(*path));
   }
 
@@ -37,7 +38,7 @@ class CaptureBar final : public View {
     const Playback& playback = now.playback;
     std::vector<std::string> names;
     for (const auto& launch : playback.recording->launches) {
-      names.push_back(fmt::format("{}. {}", names.size() + 1, launch_text(launch->kernel.name, launch->shape)));
+      names.push_back(fmt::format("{}. {}", names.size() + 1, launch_text(launch->kernel, launch->shape)));
     }
     ImGui::AlignTextToFramePadding();
     text("Capture: " + to_utf8(playback.file.filename()), ui.theme.muted);

@@ -45,7 +45,7 @@ class Menu final : public View {
     if (begin_popup(ui, "menu", below)) {
       save |= item(ui, "Save a capture…", label_of(Key::SaveCapture));
       export_view |= item(ui, "Export…", label_of(Key::Export));
-      if (now.document.own_file() && item(ui, "Make a lesson of this…"))
+      if (now.document.own_file() && !now.document.is_script() && item(ui, "Make a lesson of this…"))
         lesson_chooser_.ask_to_save("Name a folder for the lesson", now.document.variant().source.stem());
       ImGui::Separator();
       draw_rest(now, ui);

@@ -42,13 +42,18 @@ void take_timeline_keys(const Snapshot& now, Ui& ui) {
   }
 }
 
+void launch(const Snapshot& now, Ui& ui) {
+  if (now.document.is_script()) return ui.send(cmd::run_program());
+  if (read_form(now).problem.empty()) ui.send(cmd::launch());
+}
+
 /// The keys that work everywhere, and the clock that plays the timeline.
 class Shortcuts final : public View {
  public:
   void draw(const Snapshot& now, Ui& ui) override {
     take_zoom_keys(now, ui);
     if (pressed(Key::Quit)) ui.send(cmd::quit());
-    if (pressed(Key::Launch) && now.document.project && read_form(now).problem.empty()) ui.send(cmd::launch());
+    if (pressed(Key::Launch) && now.document.project) launch(now, ui);
     const bool typing = ImGui::GetIO().WantTextInput || ImGui::IsAnyItemActive();
     if (!typing && !ui.in_dialog) take_timeline_keys(now, ui);
     if (!typing && ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClosePopupsExceptModals();

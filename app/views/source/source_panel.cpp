@@ -121,7 +121,7 @@ class SourcePanel final : public View {
       file_ = file;
       notes_ = std::move(notes);
       columns_ = columns;
-      listing_ = make_listing(file_.text, notes_, columns);
+      listing_ = make_listing(file_.text, notes_, columns, language_of(file_.path));
     }
     if (std::exchange(capture_number_, now.capture_number) == now.capture_number && !other_text) return;
     ids_.clear();

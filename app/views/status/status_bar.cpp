@@ -1,3 +1,4 @@
+#include "app/session/snapshot/launch_form.hpp"
 #include "app/text/format.hpp"
 
 #include <algorithm>
@@ -18,7 +19,7 @@ class LaunchStatus final : public View {
  public:
   void draw(const Snapshot& now, Ui& ui) override {
     const Capture* capture = now.capture().get();
-    const Device& device = capture != nullptr ? capture->device : now.devices.resolve(now.document.setup.target);
+    const Device& device = capture != nullptr ? capture->device : next_device(now);
     const ImVec2 dot = ImGui::GetCursorScreenPos() + ImVec2(ui.em / 4, ImGui::GetTextLineHeight() / 2);
     ImGui::GetWindowDrawList()->AddCircleFilled(dot, ui.em / 4, device.simulated ? ui.theme.accent : ui.theme.good);
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + 0.85F * ui.em);

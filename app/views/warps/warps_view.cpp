@@ -11,7 +11,6 @@
 #include "app/views/common/grid_map.hpp"
 #include "app/views/view.hpp"
 #include "app/views/warps/lane_chart.hpp"
-#include "engine/compile/ptx_files/ptx_file.hpp"
 
 namespace wg::app {
 namespace {
@@ -108,9 +107,9 @@ class WarpsView final : public CaptureView {
     same_line_if_fits(5 * ui.em, 1.6F * ui.em);
     figure(ui, percent(counters.simd_efficiency()), "of lanes busy", ui.theme.text);
 
-    if (capture.program->mode != ptx::Mode::Optimized || !shown.now.document.project || counters.divergent_branches > 0)
+    if (capture.program->mode != ptx::Mode::Optimized || !shown.now.document.is_cuda() ||
+        counters.divergent_branches > 0)
       return;
-    if (compile::is_ptx_file(shown.now.document.variant().source)) return;
     same_line_if_fits(text_width("Show the debug build") + 1.5F * ui.em, 1.6F * ui.em);
     if (button(ui, "Show the debug build")) ui.send(cmd::all({cmd::set_mode(ptx::Mode::AsWritten), cmd::launch()}));
     tooltip(ui,

@@ -13,6 +13,11 @@ namespace {
 
 void explain_empty_stage(const Snapshot& now, Ui& ui) {
   const LaunchState& launch = now.launch;
+  if (now.document.is_script()) {
+    if (now.playback.running) return placeholder(ui, "Running the script…");
+    if (now.playback.host() != nullptr) return placeholder(ui, "The script launched no kernel");
+    return placeholder(ui, "The script has not run", "Run it in the Host view.");
+  }
   if (now.playback.running) return placeholder(ui, "Building and running the program…");
   if (launch.running) {
     placeholder(ui, launch.blocks_done == 0 ? "Compiling…" : "Running…");
@@ -23,7 +28,7 @@ void explain_empty_stage(const Snapshot& now, Ui& ui) {
   } else if (now.document.project) {
     placeholder(ui, "This launch has not run", launch.stale ? "Check its settings, and click Launch." : "");
   } else {
-    placeholder(ui, "Nothing is open", "Choose a lesson, or drop a .cu file or an image here.");
+    placeholder(ui, "Nothing is open", "Choose a lesson, or drop a .cu file, a .py file or an image here.");
   }
 }
 

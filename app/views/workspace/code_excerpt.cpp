@@ -22,6 +22,18 @@ bool diverges(const Capture* capture, const ptx::SourceLine& place) {
   return id < capture->totals->lines.size() && capture->totals->lines[id].divergent_branches != 0;
 }
 
+/// The line after a Python function whose decorators or `def` begin at `first`.
+std::size_t end_of_suite(const std::vector<std::string_view>& lines, std::size_t first) {
+  while (first + 1 < lines.size() && lines[first].starts_with('@')) ++first;
+  std::size_t end = first + 1;
+  for (std::size_t index = end; index < lines.size(); ++index) {
+    if (lines[index].empty()) continue;
+    if (std::string_view(" \t)").find(lines[index][0]) == std::string_view::npos) break;
+    end = index + 1;
+  }
+  return end;
+}
+
 }  // namespace
 
 Excerpt relevant_code(const Snapshot& now) {
@@ -43,7 +55,8 @@ Excerpt relevant_code(const Snapshot& now) {
          (lines[first].empty() || std::string_view(" \t{}#").find(lines[first][0]) != std::string_view::npos))
     --first;
   Excerpt excerpt{file->path, static_cast<std::uint32_t>(first + 1)};
-  for (std::size_t index = first; index < lines.size(); ++index) {
+  const std::size_t end = language_of(file->path) == Language::Python ? end_of_suite(lines, first) : lines.size();
+  for (std::size_t index = first; index < end; ++index) {
     excerpt.text.append(lines[index]).push_back('\n');
     excerpt.columns = std::max(excerpt.columns, lines[index].size() + 1);
     ++excerpt.lines;
@@ -74,7 +87,8 @@ void draw_code(const Snapshot& now, Ui& ui, const Excerpt& excerpt, Rect box, fl
   const float pitch = std::floor(kRowPitch * size * ui.em);
   const float indent = advance * static_cast<float>(gutter);
   const Listing listing =
-      make_listing(excerpt.text, {}, static_cast<std::size_t>(std::max((width - indent) / advance, 1.0F)));
+      make_listing(excerpt.text, {}, static_cast<std::size_t>(std::max((width - indent) / advance, 1.0F)),
+                   language_of(excerpt.file));
   const auto rows = static_cast<std::size_t>(std::max(box.height() / pitch, 0.0F));
   const std::size_t shown = std::min(listing.rows.size(), rows * columns);
   const std::size_t wanted = now.line ? listing.row_of(now.line->line - excerpt.first_line + 1) : 0;

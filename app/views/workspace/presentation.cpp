@@ -48,10 +48,11 @@ void draw_footer(const Snapshot& now, Ui& ui, Rect& room, bool names_keys) {
     paint_text({right, strip.center().y}, count, ui.theme.muted, {1, 0.5F});
     right -= text_width(count) + ui.em;
   }
-  const std::optional<LaunchForm> form = now.document.project ? std::optional(read_form(now)) : std::nullopt;
+  const std::optional<LaunchForm> form =
+      now.document.project && !now.document.is_script() ? std::optional(read_form(now)) : std::nullopt;
   const Capture* capture = now.capture().get();
   const std::string call = form && !form->kernel_name.empty() ? launch_text(form->kernel_name, form->shape)
-                           : capture != nullptr               ? launch_text(capture->kernel.name, capture->shape)
+                           : capture != nullptr               ? launch_text(capture->kernel, capture->shape)
                                                               : "";
   float left = strip.min.x;
   {

@@ -26,12 +26,18 @@ void launch_kernel_alone(const Snapshot& now, Outbox& out) {
   out.send(cmd::launch());
 }
 
+Language language_on_show(const Snapshot& now) {
+  if (now.capture()) return language_of(now.capture()->kernel.declared_at.file);
+  return now.document.is_script() ? Language::Python : Language::Cuda;
+}
+
 }  // namespace
 
 Workspace::Workspace() : views_(make_views()) {}
 
 void Workspace::draw(const Snapshot& now, Ui& ui) {
   ui.in_dialog = ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || now.history.lists_shortcuts;
+  ui.language = language_on_show(now);
   const Rect screen{{0, 0}, ImGui::GetIO().DisplaySize};
   ImGui::SetNextWindowPos(screen.min);
   ImGui::SetNextWindowSize(screen.size());
