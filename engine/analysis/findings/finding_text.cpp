@@ -25,7 +25,7 @@ void quote(std::string& out, const ptx::SourceLine& place, std::uint32_t column,
   const std::string_view text = text_of_line(sources, place);
   if (text.empty()) return;
   fmt::format_to(std::back_inserter(out), "{:5} | {}\n", place.line, text);
-  if (column == 0 || column > text.size()) return;
+  if (column == 0 || column > text.size() || text[column - 1] == ' ') return;
   fmt::format_to(std::back_inserter(out), "      | {}^\n", blanks_under(text.substr(0, column - 1)));
 }
 

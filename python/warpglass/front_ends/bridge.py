@@ -34,9 +34,10 @@ class _Connection:
         self.runtime = ctypes.CDLL(str(libraries / "warpglass-toolkit/libwarpglass_for_python.so"))
         if not hasattr(ctypes.CDLL("libcuda.so.1"), "__warpglassCompile"):
             raise UnsupportedError("this process has loaded NVIDIA's driver. Start it again, and use Warpglass first")
-        self.runtime["__warpglassUseScriptFrames"](_current_frame)
-        atexit.register(self.runtime["__warpglassUseScriptFrames"], None)
         self.numbers: dict[str, int | None] = {}
+        self._find_frame = ctypes.CFUNCTYPE(ctypes.c_uint64)(_current_frame)
+        self.runtime["__warpglassUseScriptFrames"](self._find_frame)
+        atexit.register(self.runtime["__warpglassUseScriptFrames"], None)
 
 
 _connection: _Connection | None = None
@@ -105,7 +106,6 @@ def frame_number(frame: FrameType, line: int | None) -> int:
     return 0 if number is None else number << 32 | (line or 0)
 
 
-@ctypes.CFUNCTYPE(ctypes.c_uint64)
 def _current_frame() -> int:
     frame = sys._getframe().f_back
     while frame and source_number(frame.f_code.co_filename) is None:

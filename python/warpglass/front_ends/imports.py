@@ -38,7 +38,7 @@ class _Finder(MetaPathFinder):
             return None
         for finder in sys.meta_path:
             if finder is not self and (spec := finder.find_spec(name, path, target)):
-                if spec.loader:
+                if spec.loader and not isinstance(spec.loader, _HookedLoader):  # A finder may have asked us.
                     spec.loader = _HookedLoader(spec, self._hook)
                 return spec
         return None

@@ -2,6 +2,7 @@
 
 import builtins
 import io
+import os
 import sys
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
@@ -75,7 +76,9 @@ def main(arguments: list[str]) -> None:
     while sys.argv[0].startswith("-I"):
         folders.append(sys.argv.pop(0)[2:])
     script = sources.set_script(sys.argv[0])
-    sys.path[:0] = [str(Path(folder).resolve()) for folder in (Path(script.filename).resolve().parent, *folders)]
+    sys.path[:0] = [str(Path(script.filename).resolve().parent), *(str(Path(each).resolve()) for each in folders)]
+    if Path(sys.prefix, "conda-meta").is_dir():  # CuPy finds CUDA's headers by this, also if another one is active.
+        os.environ["CONDA_PREFIX"] = sys.prefix
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)  # A hang ends the process without Python's knowledge.
     try:

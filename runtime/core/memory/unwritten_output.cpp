@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/analysis/findings/phrases.hpp"
+#include "runtime/host/script_lines.hpp"
 
 namespace wg::runtime {
 namespace {
@@ -86,11 +87,16 @@ bool is_sliced_away(Runtime& runtime, const Gaps& gaps, const Allocation& source
   return source.last_launch && written != source.last_launch->threads && runtime.sites.reads_only_part(site);
 }
 
+/// A Python library may allocate and download an array of its own within one call.
+bool is_librarys_own(const Allocation& source, CallSite site) {
+  return is_script() && source.site == site && !source.last_launch;
+}
+
 void follow_download(Runtime& runtime, const Copy& copy, const Allocation& source, const std::string& call,
                      CallSite site) {
   if (source.pitched && copy.extent.width > source.row_bytes) return;  // Padding goes along.
   Gaps gaps = find_gaps(runtime, copy, source);
-  if (gaps.count == 0 || is_sliced_away(runtime, gaps, source, site)) return;
+  if (gaps.count == 0 || is_librarys_own(source, site) || is_sliced_away(runtime, gaps, source, site)) return;
   Finding finding = describe_gaps(runtime, gaps, source, call, site);
   if (copy.told_uses) {
     if (!copy.told_uses->advice.empty()) finding.advice = copy.told_uses->advice;

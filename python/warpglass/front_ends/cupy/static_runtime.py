@@ -54,7 +54,7 @@ def _device_properties(result: int, device: int) -> int:
         return status
     ctypes.memset(result, 0, _PROPERTY_RUNS[-1][2])
     for start, end, place in _PROPERTY_RUNS:
-        ctypes.memmove(result + place, new[start:end], end - start)
+        ctypes.memmove(result + place, new.raw[start:end], end - start)
     for place, attribute in _OLD_PROPERTIES.items():
         _ours("cudaDeviceGetAttribute", result + place, attribute, device)
     return 0

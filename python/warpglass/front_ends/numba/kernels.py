@@ -1,13 +1,12 @@
 """Has Numba compile with line information, and hand us its PTX with the names of the parameters."""
 
+import ctypes
 import functools
-import importlib.metadata
 import inspect
 import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numba
@@ -19,11 +18,11 @@ from warpglass.front_ends.numba import lowering
 from warpglass.front_ends.numba.dialect import DIALECT
 from warpglass.front_ends.values import Parameter
 
-# Numba links NVIDIA's libcudadevrt.a for these, which has only machine code.
+# Numba links NVIDIA's libcudadevrt.a for these, which has only machine code. The header declares their real names.
 _GRID_SYNC = """
 #include <cooperative_groups.h>
-extern "C" __device__ unsigned long long cudaCGGetIntrinsicHandle(int) { return 0; }
-extern "C" __device__ int cudaCGSynchronize(unsigned long long, int) {
+extern "C" __device__ unsigned long long our_cudaCGGetIntrinsicHandle(int) { return 0; }
+extern "C" __device__ int our_cudaCGSynchronize(unsigned long long, int) {
   cooperative_groups::this_grid().sync();
   return 0;
 }
@@ -112,7 +111,7 @@ def _image(library: Any, cc: tuple[int, int] | None = None) -> bytes:
     ptx = library.get_asm_str(cc=cc)
     linked = [_linked_ptx(file) for file in library._linking_files]
     if library.needs_cudadevrt:
-        linked.append(_compile_linked(str(Path(__file__).with_name("grid_sync.cu")), _GRID_SYNC))
+        linked.append(_compile_linked(str(Path(__file__).with_name("grid.cu")), _GRID_SYNC).replace("our_cuda", "cuda"))
     kernels = {entry: _kernels[entry] for entry in re.findall(r"\.entry\s+([\w$]+)", ptx) if entry in _kernels}
     variables = lowering.shared_arrays_in(ptx)
     return code.image(ptx, DIALECT, is_python=True, kernels=kernels, variables=variables, linked=linked)
@@ -136,14 +135,17 @@ def _load_ptx() -> None:
     driver.CtypesFunction.read_func_attr_all = lambda function: _LazyAttributes(lambda: read_attributes(function))
 
 
-def install(cuda: ModuleType) -> None:
-    if numba.config.ENABLE_CUDASIM:
-        raise bridge.UnsupportedError("Numba uses its own simulator. Start again without NUMBA_ENABLE_CUDASIM")
-    bridge.require_version("Numba", numba.__version__, "0.68", "0.68")
-    if getattr(cuda, "implementation", "") == "NVIDIA":
-        bridge.require_version("numba-cuda", importlib.metadata.version("numba-cuda"), "0.5", "0.5")
+def _our_driver() -> ctypes.CDLL:
+    library = ctypes.CDLL("libcuda.so.1")
+    # Numba prefers a function's _v2. CUDA 13 has added these two, which have one more parameter.
+    for name in ("cuCtxGetDevice", "cuCtxSynchronize"):
+        setattr(library, f"{name}_v2", library[name])
+    return library
+
+
+def install() -> None:
     bridge.add_dialect(DIALECT)
-    vars(driver.driver).update(lib=bridge.runtime(), is_initialized=False, initialization_error=None)
+    vars(driver.driver).update(lib=_our_driver(), is_initialized=False, initialization_error=None)
     _describe_kernels()
     _gather_starred_arguments()
     _load_ptx()

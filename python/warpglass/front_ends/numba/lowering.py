@@ -84,8 +84,10 @@ def _access(lower: Any, statement: Any) -> tuple[str, Any, Any] | None:
     if value.op in ("getitem", "static_getitem"):
         return "r", value.value, value.index if value.op == "getitem" else value.index_var
     if value.op == "call" and len(value.args) > 2:
-        owner = getattr(_definition(lower, value.func), "value", None)
-        if isinstance(owner, ir.Var) and getattr(lower.typeof(owner.name), "pymod", None) is numba.cuda.atomic:
+        function = _definition(lower, value.func)
+        is_method = isinstance(function, ir.Expr) and function.op == "getattr"
+        is_atomic = is_method and getattr(lower.typeof(function.value.name), "pymod", None) is numba.cuda.atomic
+        if is_atomic and function.attr != "compare_and_swap":  # That one takes no index.
             return "a", value.args[0], value.args[1]
     return None
 

@@ -14,6 +14,7 @@ def keep_evens(kept, count, a, states):
     window = cuda.local.array(2, float32)
     ring = cuda.shared.array(0, float32)
     ring[i] = a[i]
+    cuda.atomic.compare_and_swap(count, 99, 0)
     cuda.syncthreads()
     for k in range(2):
         window[k] = ring[i - k]  # -1 is the last element.
