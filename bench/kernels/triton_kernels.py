@@ -3,8 +3,6 @@
 With TRITON_INTERPRET=1, Triton's interpreter runs them.
 """
 
-# ruff: noqa: ANN001, ANN201 (Triton gives a meaning of its own to the annotations of a kernel.)
-
 import time
 from collections.abc import Callable
 
