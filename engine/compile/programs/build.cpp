@@ -219,8 +219,8 @@ std::string compile_object(NvccLine line, const fs::path& source, const fs::path
     entry = output.log + '\0' + output.code + '\0' + builder.object();
     if (make_key().entry("") == key.entry("")) write_cached(key, ".o", *entry);
   }
-  const std::string log = entry->c_str();
-  const std::string ptx = entry->c_str() + log.size() + 1;
+  const std::string log = entry->substr(0, entry->find('\0'));
+  const std::string ptx = &(*entry)[log.size() + 1];
   const std::string remarks = ptx.empty() || line.ptxas_flags.empty() ? "" : assemble_as_told(line, ptx).remarks;
   write_file(object, std::string_view(*entry).substr(log.size() + ptx.size() + 2));
   if (line.keeps_ptx && !ptx.empty()) write_file(kept_ptx_of(line, source), ptx);
