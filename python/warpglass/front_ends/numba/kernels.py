@@ -4,7 +4,6 @@ import ctypes
 import functools
 import inspect
 import re
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -65,9 +64,7 @@ def _describe_kernels() -> None:
 
     @functools.wraps(compile_function)
     def compile_with_lines(*arguments: Any, **options: Any) -> Any:
-        with warnings.catch_warnings():  # The script has not asked for lines, and a lambda has none.
-            warnings.simplefilter("ignore", numba.errors.NumbaDebugInfoWarning)
-            return compile_function(*arguments, **{**options, "lineinfo": not options.get("debug")})
+        return compile_function(*arguments, **{**options, "lineinfo": not options.get("debug")})
 
     dispatcher._Kernel.__init__ = compile_described
     dispatcher.compile_cuda = compile_with_lines

@@ -131,6 +131,12 @@ def shared_arrays_in(ptx: str) -> dict[str, code.SharedArray]:
     return {symbol: _state.shared_arrays[ours] for symbol, ours in symbols if ours in _state.shared_arrays}
 
 
+def _first_line_of_body(function: Any) -> int:
+    """Numba would read the file again, which fails for a byte order mark and warns for a lambda."""
+    first: int = function.__code__.co_firstlineno
+    return min((line for _, _, line in function.__code__.co_lines() if line and line > first), default=first + 1)
+
+
 def install() -> None:
     lower_statement = lowering.Lower.lower_inst
     make_array = cudaimpl._generic_array
@@ -157,5 +163,6 @@ def install() -> None:
         return describe_type(builder, kind, size, datamodel) if size else describe_type(builder, llvm.IntType(8), 1)
 
     debuginfo.DIBuilder._var_type = describe_any_type
+    lowering.get_func_body_first_lineno = _first_line_of_body
     lowering.Lower.lower_inst = lower_checked
     cudaimpl._generic_array = make_named_array
