@@ -180,7 +180,7 @@ std::string CallSites::argument_text(CallSite site, std::string_view function, u
   std::string_view text = source->text;
   for (std::uint32_t skipped = 1; skipped < place.line; ++skipped) text.remove_prefix(text.find('\n') + 1);
   const std::string_view own_line = text.substr(0, text.find('\n'));
-  if (is_script()) return std::string(function.starts_with("cudaMalloc") ? target_of(own_line) : "");
+  if (is_script()) return std::string(function.find("lloc") != std::string_view::npos ? target_of(own_line) : "");
   std::vector<std::size_t> calls;
   for (std::size_t at = own_line.find(function); at < own_line.size(); at = own_line.find(function, at + 1)) {
     if (own_line.find_first_not_of(' ', end_of_name(own_line, at)) == own_line.find_first_of("(<", at))
