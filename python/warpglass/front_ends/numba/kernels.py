@@ -28,6 +28,7 @@ extern "C" __device__ int our_cudaCGSynchronize(unsigned long long, int) {
 """
 
 _kernels: dict[str, code.Kernel] = {}
+_raising: set[str] = set()  # Those with debug=True, whose variables Numba reads after each launch.
 
 
 def _parameters(context: Any, name: str, kind: Any) -> Iterator[Parameter]:
@@ -61,6 +62,8 @@ def _describe_kernels() -> None:
         named = zip(kernel.fndesc.args, kernel.argument_types, strict=True)
         parameters = [each for name, kind in named for each in _parameters(kernel.target_context, name, kind)]
         _kernels[kernel.entry_name] = code.Kernel(function.__name__, parameters)
+        if kernel.debug:
+            _raising.add(kernel.entry_name)
 
     @functools.wraps(compile_function)
     def compile_with_lines(*arguments: Any, **options: Any) -> Any:
@@ -104,12 +107,20 @@ def _linked_ptx(file: Any) -> str:
     return text if path.suffix == ".ptx" else _compile_linked(str(path), text)
 
 
+def _without_unused_variables(ptx: str) -> str:
+    """Numba declares several for a kernel's exceptions, and the views would show them as arrays."""
+    declaration = r"(?m)^[. a-z]*\.global \.align \d+ \.\w+ ([\w$]+);$"
+    return re.sub(declaration, lambda found: found[0] if ptx.count(found[1]) > 1 else "", ptx)
+
+
 def _image(library: Any, cc: tuple[int, int] | None = None) -> bytes:
     ptx = library.get_asm_str(cc=cc)
     linked = [_linked_ptx(file) for file in library._linking_files]
     if library.needs_cudadevrt:
         linked.append(_compile_linked(str(Path(__file__).with_name("grid.cu")), _GRID_SYNC).replace("our_cuda", "cuda"))
     kernels = {entry: _kernels[entry] for entry in re.findall(r"\.entry\s+([\w$]+)", ptx) if entry in _kernels}
+    if _raising.isdisjoint(kernels):
+        ptx = _without_unused_variables(ptx)
     variables = lowering.shared_arrays_in(ptx)
     return code.image(ptx, DIALECT, is_python=True, kernels=kernels, variables=variables, linked=linked)
 
