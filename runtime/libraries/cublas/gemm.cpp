@@ -95,6 +95,7 @@ void strided_mixed_gemm(Routine& routine, Shape shape, const void* alpha, Factor
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define WG_SHAPE_PARAMETERS cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k
 #define WG_SHAPE (Shape{transa, transb, m, n, k})
 #define WG_GEMM(DEFINE, X, T)                                                                                          \
@@ -112,6 +113,7 @@ void strided_mixed_gemm(Routine& routine, Shape shape, const void* alpha, Factor
                     long long stride_b, const T* beta, T* c, int ldc, long long stride_c, int count),                  \
                    WG_SHAPE, alpha, a, lda, stride_a, b, ldb, stride_b, beta, c, ldc, stride_c, count)
 #define WG_OLDER_GEMM(X, T) WG_GEMM(WG_ROUTINE, X, T)
+// NOLINTEND(bugprone-macro-parentheses)
 
 WARPGLASS_BLAS_ALL(WG_OLDER_GEMM)
 WG_GEMM(WG_NEWER_ROUTINE, H, __half)

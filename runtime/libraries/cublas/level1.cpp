@@ -91,6 +91,7 @@ void measure(Routine& routine, Measure take, int n, const T* x, int incx, Value*
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define WG_LEVEL1(X, T)                                                                                                \
   WG_ROUTINE(X##axpy, axpy, (int n, const T* alpha, const T* x, int incx, T* y, int incy), n, alpha, x, incx, y, incy) \
   WG_ROUTINE(X##scal, scal, (int n, const T* alpha, T* x, int incx), WG_CBLAS(T, scal), n, alpha, x, incx)             \
@@ -108,6 +109,7 @@ void measure(Routine& routine, Measure take, int n, const T* x, int incx, Value*
   WG_MEASURE(X##asum, T, REAL, (for_type<T>(cblas_sasum, cblas_dasum, cblas_scasum, cblas_dzasum))) \
   WG_MEASURE(I##I_##amax, T, int, cblas_i##I_##amax)                                                \
   WG_MEASURE(I##I_##amin, T, int, cblas_i##I_##amin)
+// NOLINTEND(bugprone-macro-parentheses)
 
 WARPGLASS_BLAS_ALL(WG_LEVEL1)
 WARPGLASS_BLAS_REAL(WG_ROT)

@@ -106,6 +106,7 @@ void syr(Routine& routine, cublasFillMode_t uplo, int n, const T* alpha, const T
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define WG_TRIANGLE_ON_VECTOR(X, T, NAME)                                                                              \
   WG_ROUTINE(X##NAME, triangle_on_vector,                                                                              \
              (cublasFillMode_t uplo, cublasOperation_t trans, cublasDiagType_t diag, int n, const T* a, int lda, T* x, \
@@ -127,6 +128,7 @@ void syr(Routine& routine, cublasFillMode_t uplo, int n, const T* alpha, const T
              m, n, alpha, x, incx, y, incy, a, lda)                                                                   \
   WG_ROUTINE(X##syr, syr, (cublasFillMode_t uplo, int n, const T* alpha, const T* x, int incx, T* a, int lda), uplo,  \
              n, alpha, x, incx, a, lda)
+// NOLINTEND(bugprone-macro-parentheses)
 
 WARPGLASS_BLAS_ALL(WG_LEVEL2)
 WARPGLASS_BLAS_REAL(WG_REAL_LEVEL2)

@@ -136,6 +136,7 @@ void geam(Routine& routine, cublasOperation_t transa, cublasOperation_t transb, 
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define WG_TRIANGLE_PARAMETERS(T)                                                                             \
   cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t trans, cublasDiagType_t diag, int m, int n, \
       const T *alpha, const T *a, int lda
@@ -156,6 +157,7 @@ void geam(Routine& routine, cublasOperation_t transa, cublasOperation_t transb, 
                    (cublasOperation_t transa, cublasOperation_t transb, int m, int n, const T* alpha, const T* a,     \
                     int lda, const T* beta, const T* b, int ldb, T* c, int ldc),                                      \
                    transa, transb, m, n, alpha, a, lda, beta, b, ldb, c, ldc)
+// NOLINTEND(bugprone-macro-parentheses)
 
 WARPGLASS_BLAS_ALL(WG_LEVEL3)
 

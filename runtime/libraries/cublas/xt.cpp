@@ -68,6 +68,7 @@ cublasStatus_t cublasXtSetPinningMemMode(cublasXtHandle_t handle, cublasXtPinned
   return with_xt(__func__, handle, [&](Call&, XtContext&) { require_choice(mode, CUBLASXT_PINNING_ENABLED, "mode"); });
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define WG_XT_GEMM(X, T)                                                                                             \
   cublasStatus_t cublasXt##X##gemm(cublasXtHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,      \
                                    size_t m, size_t n, size_t k, const T* alpha, const T* a, size_t lda, const T* b, \
@@ -84,6 +85,8 @@ cublasStatus_t cublasXtSetPinningMemMode(cublasXtHandle_t handle, cublasXtPinned
                     {b, kTypeOf<T>, Size(ldb), transb},                                                              \
                     {c, kTypeOf<T>, Size(ldc)}});                                                                    \
   }
+// NOLINTEND(bugprone-macro-parentheses)
+
 WARPGLASS_BLAS_ALL(WG_XT_GEMM)
 
 }  // extern "C"

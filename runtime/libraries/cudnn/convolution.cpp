@@ -9,9 +9,10 @@
 namespace wg::runtime::cudnn {
 namespace {
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define WG_PASS_TYPE(Name, Short, A, B, C) \
   using Name = PassOf<Pass::Name, cudnnConvolution##Short##AlgoPerf_t, A, B, C>;
+// NOLINTEND(bugprone-macro-parentheses)
 WARPGLASS_CUDNN_PASSES(WG_PASS_TYPE)
 #undef WG_PASS_TYPE
 
