@@ -15,7 +15,7 @@ namespace wg {
 /// What a .wgc file holds: launches by themselves, or a whole program's run. docs/contributing/formats.md has the
 /// format.
 struct Recording {
-  static constexpr std::uint32_t kVersion = 3;
+  static constexpr std::uint32_t kVersion = 4;
   static constexpr std::uint64_t kMaxBytes = std::uint64_t{sizeof(void*) == 8 ? 8 : 1} << 30;  ///< Before compression.
 
   std::vector<std::shared_ptr<const Capture>> launches;  ///< Empty for a program, whose events have its launches.

@@ -18,13 +18,13 @@ static void transfer(Archive& a, Axis& it) { a(it.extent, it.stride); }
 
 static void transfer(Archive& a, Parameter& it) {
   a(it.name, it.type, it.is_pointer, it.is_const);
-  a.since(3, it.axes, {});
+  a.since(4, it.axes, {});
 }
 
 static void transfer(Archive& a, Kernel& it) {
   a(it.name, it.entry, it.parameters, it.declared_at);
-  a.since(3, it.dialect, {});
-  a.since(3, it.is_python, false);
+  a.since(4, it.dialect, {});
+  a.since(4, it.is_python, false);
 }
 
 static void transfer(Archive& a, SourceVariable& it) {
@@ -212,7 +212,7 @@ static void transfer(Archive& a, HostAllocation& it) {
 
 static void transfer(Archive& a, HostStream& it) {
   a(it.name, it.device);
-  a.since(3, it.branch_of, std::nullopt);
+  a.since(4, it.branch_of, std::nullopt);
 }
 
 static void transfer(Archive& a, HostRange& it) {
@@ -224,15 +224,15 @@ static void transfer(Archive& a, HostEvent& it) {
   a.choice(it.kind, HostEvent::Kind::Graph);
   a(it.name, it.place, it.device, it.stream, it.called, it.returned, it.start, it.end, it.ran);
   a(it.reads, it.writes, it.error, it.shape, it.capture);
-  a.since(3, it.detail, {});
-  a.since(3, it.graph, std::nullopt);
-  a.since(3, it.dependencies, {});
+  a.since(4, it.detail, {});
+  a.since(4, it.graph, std::nullopt);
+  a.since(4, it.dependencies, {});
 }
 
 static void transfer(Archive& a, HostTimeline& it) {
   a(it.sources, it.devices, it.streams, it.allocations, it.events, it.dropped_events, it.modelled);
   a(it.checks, it.findings, it.hints, it.exit_status);
-  a.since(3, it.ranges, {});
+  a.since(4, it.ranges, {});
 }
 
 void transfer(Archive& archive, Recording& recording) {
