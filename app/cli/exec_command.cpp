@@ -221,10 +221,13 @@ class Nvcc final : public Subcommand {
   int run() override {
     using Goal = compile::NvccLine::Goal;
     const compile::NvccLine line = compile::read_nvcc_line(compile::with_nvcc_variables(words_));
-    if (line.goal == Goal::Other || line.goal == Goal::Help) {
+    const bool is_for_nvidias = line.goal == Goal::Other || line.goal == Goal::Help;
+    if (is_for_nvidias || line.goal == Goal::Ptx || line.goal == Goal::Cubin || line.goal == Goal::Fatbin) {
       Outputs outputs;
       outputs.add_any("-o", line.output);
       outputs.spare_program(line, {});
+    }
+    if (is_for_nvidias) {
       wg::ProcessRequest real = compile::nvidias_nvcc(line);
       real.capture = false;
       const int status = run_process(real).status;

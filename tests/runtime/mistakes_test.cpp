@@ -52,7 +52,7 @@ std::string told_on(unsigned cores, std::size_t seed, const std::string& program
   const ProgramRun run = run_program({fmt::format("WARPGLASS_CORES={}", cores), "WARPGLASS_EAGER_CORES=1",
                                       fmt::format("WARPGLASS_SEED={}", seed), program, std::to_string(number)});
   std::string text = fmt::format("{}\n{}{}{}", run.status, run.output, run.errors, run.report);
-  for (const std::string_view varying : {"\"time_ms\"", "0x"}) {
+  for (const std::string_view varying : {"\"time_ms\"", "_us\"", "0x"}) {
     for (std::size_t at = 0; (at = text.find(varying, at)) != std::string::npos;)
       text.erase(at, text.find_first_of(",\n", at) - at);
   }
