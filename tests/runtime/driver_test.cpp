@@ -94,7 +94,7 @@ TEST_F(DriverUser, TheGpuLayerPassesOverOurLibcuda) {
 
 /// Empty if GCC cannot make PTX here.
 std::string build_openacc(const Scratch& scratch, const char* level) {
-  const std::string program = scratch / "openacc";
+  std::string program = scratch / "openacc";
   const std::string gcc = "/usr/bin/gcc";
   if (!std::filesystem::exists(gcc)) return "";
   const std::string helper = run_command({gcc, "-print-prog-name=accel/nvptx-none/mkoffload"}).output;
