@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 wg_optional_sources(unused WARPGLASS_PROCESSES IF_ON nvidia/nvcc.cpp programs/build.cpp programs/link_linux.cpp
                                                      programs/host_hooks_linux.cpp programs/linker_stand_in_linux.cpp
-                                                     programs/stand_in_toolkit_linux.cpp
+                                                     programs/objects_linux.cpp programs/stand_in_toolkit_linux.cpp
                                                IF_OFF nvidia/nvcc_off.cpp programs/build_off.cpp)
 wg_optional_sources(other_toolkit WARPGLASS_TOOLKIT
                     IF_ON toolkit_linux.cpp nvidia/nvrtc.cpp nvidia/nvrtc_12.cpp nvidia/nvidia_compiler.cpp

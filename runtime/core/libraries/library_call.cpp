@@ -47,8 +47,6 @@ std::shared_ptr<void>& Call::kept_state() { return runtime_.libraries[library_.f
 
 CallSite Call::site() { return runtime_.call_site(); }
 
-std::string Call::argument(unsigned nth, const std::string& otherwise) { return runtime_.argument(nth, otherwise); }
-
 void Call::require_host_pointer(const void* pointer, const std::string& name, int status) {
   if (pointer == nullptr) throw Refusal{status, "is given a null pointer for " + name};
   const Allocation* allocation = runtime_.allocations.find_any(address_of(pointer));

@@ -77,8 +77,6 @@ class Call {
     return *static_cast<State*>(kept.get());
   }
   CallSite site();
-  /// The variable that the call's line has as its nth argument, or `otherwise`.
-  std::string argument(unsigned nth, const std::string& otherwise);
   /// Refuses the call if the host cannot use the pointer, being null or to device memory.
   void require_host_pointer(const void* pointer, const std::string& name, int status);
   /// Bytes from the pointer to the end of its allocation. 0 if it is in none.
